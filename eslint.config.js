@@ -1,0 +1,31 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+/** Each folder may import only from those before it. */
+const LAYERS = 'text kube mco hypershift cluster rules engine tls server cli'.split(' ');
+
+export default defineConfig(
+  { ignores: ['dist'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  {
+    files: ['{src,scripts,sandbox,bench}/**/*.ts'],
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+    },
+  },
+  LAYERS.slice(0, -1).map((layer, position) => ({
+    files: [`src/${layer}/**`],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: LAYERS.slice(position + 1).map((above) => `**/${above}/*`) },
+      ],
+    },
+  })),
+);

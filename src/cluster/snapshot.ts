@@ -1,0 +1,62 @@
+import { CannotTell } from '../kube/cannot-tell.ts';
+import { kindOf, type Kind } from '../kube/kinds.ts';
+import { keyOf, type KubeObject, type Named } from '../kube/object.ts';
+import type { Resource } from '../kube/resource.ts';
+import { Table } from '../kube/table.ts';
+import type { ClusterView } from '../kube/view.ts';
+
+/** Says why a kind, or one object of it, may be absent from a snapshot and yet exist. */
+export type Coverage = (kind: Kind, ref?: Named) => string | undefined;
+
+/** A view of objects that are all in memory. Of two with the same name, the later one counts. */
+export class Snapshot implements ClusterView {
+  readonly #objects = new Map<Kind, Map<string, KubeObject>>();
+  readonly #tables = new Map<Resource, Table<Named>>();
+
+  constructor(
+    objects: Iterable<KubeObject>,
+    private readonly gapIn: Coverage = () => undefined,
+  ) {
+    for (const object of objects) {
+      const kind = kindOf(object);
+      if (!kind) continue;
+      const ofKind = this.#objects.get(kind) ?? new Map<string, KubeObject>();
+      this.#objects.set(kind, ofKind.set(keyOf(object.metadata), object));
+    }
+  }
+
+  cached<T extends Named>(resource: Resource<T>): Promise<Table<T>> {
+    return Promise.resolve().then(() => {
+      this.#requireCoverage(resource.kind);
+      const table = (this.#tables.get(resource) as Table<T> | undefined) ?? this.#build(resource);
+      this.#tables.set(resource, table);
+      return table;
+    });
+  }
+
+  confirmed<T extends Named>(resource: Resource<T>): Promise<Table<T>> {
+    return this.cached(resource);
+  }
+
+  fetch(kind: Kind, ref: Named): Promise<KubeObject | undefined> {
+    return Promise.resolve().then(() => {
+      const object = this.#objects.get(kind)?.get(keyOf(ref));
+      if (!object) this.#requireCoverage(kind, ref);
+      return object;
+    });
+  }
+
+  #requireCoverage(kind: Kind, ref?: Named): void {
+    const gap = this.gapIn(kind, ref);
+    if (gap) throw new CannotTell(gap);
+  }
+
+  #build<T extends Named>(resource: Resource<T>): Table<T> {
+    const table = new Table(resource);
+    for (const object of this.#objects.get(resource.kind)?.values() ?? []) {
+      const labelled = resource.withLabels?.every((label) => label in object.metadata.labels);
+      if (labelled ?? true) table.put(resource.reduce(object));
+    }
+    return table;
+  }
+}

@@ -1,0 +1,42 @@
+import type { Kind } from '../kube/kinds.ts';
+import type { Named } from '../kube/object.ts';
+import type { Change, Operation } from '../rules/rule.ts';
+import type { Override } from './override.ts';
+import type { User } from './policy.ts';
+
+export const CANNOT_TELL = 'cannot-tell';
+
+/** A write as it arrives. Its objects have not been checked yet. */
+export interface Request extends Named {
+  readonly operation: Operation;
+  readonly kind: Kind;
+  readonly user: User;
+  readonly object: unknown;
+  readonly oldObject: unknown;
+  readonly cascade?: Change['cascade'];
+  readonly time: Date;
+}
+
+/** From the gravest down. `would-deny` is a denial in audit mode. */
+export const OUTCOMES = ['denied', 'would-deny', 'overridden', 'warned'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+export type Verdict = Outcome | 'allowed';
+
+/** A finding, after the mode, the rule's action and the override have had their say. */
+export interface Result {
+  readonly rule: string;
+  readonly outcome: Outcome;
+  /** The rule could not tell, and the message says why. */
+  readonly undecided: boolean;
+  readonly message: string;
+  readonly remedy: string;
+  /** What a rule threw, if that was a bug. It is for the log alone. */
+  readonly bug?: unknown;
+}
+
+export interface Decision {
+  readonly request: Request;
+  readonly verdict: Verdict;
+  readonly results: readonly Result[];
+  readonly override: Override;
+}

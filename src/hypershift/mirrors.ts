@@ -1,0 +1,38 @@
+import * as v from 'valibot';
+import { HYPERSHIFT_GROUP, Kinds } from '../kube/kinds.ts';
+import type { Named } from '../kube/object.ts';
+import type { Resource } from '../kube/resource.ts';
+import { read } from '../kube/shape.ts';
+import { mirrorName } from './mirror-name.ts';
+import { controlPlaneNamespace, type NodePool } from './node-pools.ts';
+import { sourceOf } from './source.ts';
+
+/** Its value is "true", but empty on 4.17. */
+export const MIRROR_LABEL = `${HYPERSHIFT_GROUP}/mirrored-config`;
+
+/** The operator's copy of a source ConfigMap, in the hosted control plane's namespace. */
+export interface Mirror {
+  readonly namespace: string;
+  readonly name: string;
+  readonly immutable: boolean;
+  readonly digest: string;
+}
+
+const shape = v.object({ immutable: v.nullish(v.boolean(), false) });
+
+export const mirrors: Resource<Mirror> = {
+  id: 'mirrors',
+  kind: Kinds.ConfigMap,
+  withLabels: [MIRROR_LABEL],
+  reduce: (object) => ({
+    namespace: object.metadata.namespace,
+    name: object.metadata.name,
+    immutable: read(shape, object, 'a ConfigMap').immutable,
+    digest: sourceOf(object).digest,
+  }),
+};
+
+/** Nothing on a mirror names its source, so the way there is always forwards from the pool. */
+export function mirrorRef(pool: NodePool, source: string): Required<Named> {
+  return { namespace: controlPlaneNamespace(pool), name: mirrorName(source, pool.name) };
+}

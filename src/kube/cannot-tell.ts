@@ -1,0 +1,15 @@
+/**
+ * The question has no answer now: a read failed, a file was not collected, or input is past a
+ * limit. The message is shown to the requester, so it never quotes an object's contents.
+ */
+export class CannotTell extends Error {}
+
+/** For callers that have a second way to find out, or can do without. */
+export async function unlessCannotTell<T>(attempt: Promise<T>): Promise<T | undefined> {
+  try {
+    return await attempt;
+  } catch (error) {
+    if (error instanceof CannotTell) return undefined;
+    throw error;
+  }
+}

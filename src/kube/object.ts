@@ -1,0 +1,37 @@
+import * as v from 'valibot';
+import { list, read, section, stringMap, text } from './shape.ts';
+
+const metadata = v.object({
+  name: text,
+  namespace: text,
+  uid: text,
+  resourceVersion: text,
+  creationTimestamp: text,
+  deletionTimestamp: text,
+  labels: stringMap,
+  annotations: stringMap,
+  finalizers: list(v.string()),
+  ownerReferences: list(section({ kind: text, name: text, uid: text })),
+});
+
+const kubeObject = v.looseObject({ apiVersion: text, kind: text, metadata });
+
+/** An object whose metadata has been checked. Whoever reads further checks what they read. */
+export type KubeObject = v.InferOutput<typeof kubeObject>;
+
+export function readObject(input: unknown, subject = 'the object'): KubeObject {
+  return read(kubeObject, input, subject);
+}
+
+export interface Named {
+  readonly name: string;
+  readonly namespace?: string;
+}
+
+export function keyOf({ namespace, name }: Named): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
+
+export function isTerminating(object: KubeObject): boolean {
+  return object.metadata.deletionTimestamp !== '';
+}

@@ -1,0 +1,15 @@
+import type { Kind } from './kinds.ts';
+import type { KubeObject, Named } from './object.ts';
+
+/** A set of objects that rules list, and the little that is kept of each. */
+export interface Resource<T extends Named = Named> {
+  /** Names it in logs and metrics. */
+  readonly id: string;
+  readonly kind: Kind;
+  readonly metadataOnly?: true;
+  /** Only objects that carry all of these labels, with any value. */
+  readonly withLabels?: readonly string[];
+  reduce(object: KubeObject): T;
+  /** The keys under which `Table.find` returns the record. */
+  indexKeys?(record: T): string[];
+}

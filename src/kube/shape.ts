@@ -1,0 +1,51 @@
+import * as v from 'valibot';
+import { CannotTell } from './cannot-tell.ts';
+
+export type StringMap = Readonly<Record<string, string>>;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Go writes an empty field as null or leaves it out; both read as the zero value here. */
+export const text = v.nullish(v.string(), '');
+
+// Not v.record, which drops legal keys such as "constructor" and "__proto__".
+export const stringMap = v.nullish(
+  v.custom<StringMap>(
+    (value) => isRecord(value) && Object.values(value).every((entry) => typeof entry === 'string'),
+  ),
+  () => ({}),
+);
+
+export function list<Item extends v.GenericSchema>(
+  item: Item,
+): v.GenericSchema<unknown, v.InferOutput<Item>[]> {
+  return v.nullish(v.array(item), []);
+}
+
+/** An object that reads as empty when it is absent. */
+export function section<Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.GenericSchema<unknown, v.InferOutput<v.ObjectSchema<Entries, undefined>>> {
+  return v.pipe(v.nullish(v.custom<unknown>(isRecord), {}), v.object(entries));
+}
+
+export const conditions = list(v.object({ type: text, status: text, reason: text, message: text }));
+export type Condition = v.InferOutput<typeof conditions>[number];
+
+export function isTrue(all: readonly Condition[], type: string): boolean {
+  return all.some((condition) => condition.type === type && condition.status === 'True');
+}
+
+/** Checks outside data. The error names the field and never its value. */
+export function read<Schema extends v.GenericSchema>(
+  schema: Schema,
+  input: unknown,
+  subject: string,
+): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, input, { abortEarly: true });
+  if (result.success) return result.output;
+  const path = v.getDotPath(result.issues[0]);
+  throw new CannotTell(`${subject} has an unexpected shape${path ? ` at ${path}` : ''}`);
+}

@@ -1,0 +1,29 @@
+import { MCO_GROUP } from '../kube/kinds.ts';
+
+export const Annotation = {
+  currentConfig: `${MCO_GROUP}/currentConfig`,
+  desiredConfig: `${MCO_GROUP}/desiredConfig`,
+  firstPivotConfig: `${MCO_GROUP}/firstPivotConfig`,
+  customPoolLabelsApplied: `${MCO_GROUP}/customPoolLabelsApplied`,
+  state: `${MCO_GROUP}/state`,
+  reason: `${MCO_GROUP}/reason`,
+  controllerVersion: `${MCO_GROUP}/generated-by-controller-version`,
+  releaseVersion: `${MCO_GROUP}/release-image-version`,
+} as const;
+
+export const ROLE_LABEL = `${MCO_GROUP}/role`;
+
+const BUILT_IN_POOLS = ['master', 'worker', 'arbiter'];
+
+export function isRendered(configName: string): boolean {
+  return configName.startsWith('rendered-');
+}
+
+/** The pool in `rendered-<pool>-<hash>`. Pool names may hold dashes; hashes do not. */
+export function poolInName(configName: string): string | undefined {
+  return /^rendered-(.+)-[^-]+$/.exec(configName)?.[1];
+}
+
+export function isBuiltInPool(poolName: string): boolean {
+  return BUILT_IN_POOLS.includes(poolName);
+}

@@ -1,0 +1,97 @@
+import { mirrorRef, mirrors, type Mirror } from '../hypershift/mirrors.ts';
+import { nodePools, usedAs, type NodePool } from '../hypershift/node-pools.ts';
+import { sourceOf, type Source } from '../hypershift/source.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { keyOf } from '../kube/object.ts';
+import type { ClusterView } from '../kube/view.ts';
+import { word } from '../text/escape.ts';
+import { listing } from '../text/phrases.ts';
+import { caution, violation, type Change, type Finding, type Rule } from './rule.ts';
+
+/** A pool's reference to a source, and the immutable mirror that the operator made of it. */
+interface Frozen {
+  readonly pool: NodePool;
+  readonly source: string;
+  readonly mirror: Mirror;
+}
+
+export const immutableMirror: Rule = {
+  id: 'immutable-mirror',
+  action: 'deny',
+  docs: {
+    summary: 'Changing a NodePool ConfigMap whose mirror is immutable',
+    prevents:
+      'HyperShift copies each ConfigMap that holds a KubeletConfig or a ContainerRuntimeConfig ' +
+      'into the control plane namespace. Operators before v0.1.77 make that mirror immutable, ' +
+      'then fail to update it, and the pool stops scaling and upgrading. Reverts, metadata edits ' +
+      'and edits that drop every mirrored kind pass; a pool that is already stuck only warns.',
+    example: 'oc edit configmap custom-kubelet -n clusters   # any change under data',
+    wayOut:
+      'Create the new content under a new ConfigMap name, and swap the name in `spec.config` in ' +
+      'one NodePool update. That also frees a pool that is stuck.',
+  },
+  matches: [
+    { kind: Kinds.ConfigMap, operations: ['CREATE', 'UPDATE'] },
+    { kind: Kinds.NodePool, operations: ['CREATE', 'UPDATE'] },
+  ],
+  review: (change, view) =>
+    change.kind === Kinds.ConfigMap ? reviewSource(change, view) : reviewPool(change, view),
+};
+
+async function reviewSource({ object, oldObject }: Change, view: ClusterView): Promise<Finding[]> {
+  const source = sourceOf(object);
+  const before = oldObject && sourceOf(oldObject);
+  if (source.data.config === undefined || before?.digest === source.digest) return [];
+
+  const pools = (await view.cached(nodePools)).find(usedAs('config', object.metadata));
+  const frozen = await Promise.all(pools.map((pool) => frozenMirror(view, pool, source.name)));
+  const hit = frozen.flat().filter(({ mirror }) => blocks(mirror, source));
+  const stuck = hit.filter(({ mirror }) => before && blocks(mirror, before));
+  const healthy = hit.filter((entry) => !stuck.includes(entry));
+
+  const name = `ConfigMap ${word(source.name)}`;
+  return [
+    ...report(violation, `${name} would differ from its immutable mirror, and wedge:`, healthy),
+    ...report(caution, `${name} still differs from its immutable mirror, which has wedged:`, stuck),
+  ];
+}
+
+async function reviewPool({ object, oldObject }: Change, view: ClusterView): Promise<Finding[]> {
+  const pool = nodePools.reduce(object);
+  if (pool.terminating) return [];
+  const before = oldObject ? nodePools.reduce(oldObject).config : [];
+  const gained = [...new Set(pool.config)].filter((name) => !before.includes(name));
+
+  const findings: Finding[] = [];
+  for (const name of gained) {
+    for (const frozen of await frozenMirror(view, pool, name)) {
+      const configMap = await view.fetch(Kinds.ConfigMap, { namespace: pool.namespace, name });
+      if (!configMap || !blocks(frozen.mirror, sourceOf(configMap))) continue;
+      const heading = `ConfigMap ${word(name)} differs from an immutable mirror, and would wedge:`;
+      findings.push(...report(violation, heading, [frozen]));
+    }
+  }
+  return findings;
+}
+
+async function frozenMirror(view: ClusterView, pool: NodePool, source: string): Promise<Frozen[]> {
+  const mirror = (await view.cached(mirrors)).get(mirrorRef(pool, source));
+  return mirror?.immutable ? [{ pool, source, mirror }] : [];
+}
+
+/** A source with no mirrored kind left is safe: the operator deletes its mirror. */
+function blocks(mirror: Mirror, source: Source): boolean {
+  return mirror.digest !== source.digest && source.isMirrored;
+}
+
+function report(level: typeof violation, heading: string, hit: readonly Frozen[]): Finding[] {
+  const [first] = hit;
+  if (!first) return [];
+  const lines = hit.map(
+    ({ pool, mirror }) => `NodePool ${word(pool.name)}: mirror ${word(keyOf(mirror))}`,
+  );
+  const remedy =
+    'Create the new content under a new ConfigMap name, then swap that name into spec.config ' +
+    `in one update: oc edit nodepool ${word(first.pool.name)} -n ${word(first.pool.namespace)}`;
+  return [level(listing(heading, lines, 20), remedy)];
+}

@@ -1,0 +1,57 @@
+import { CannotTell } from '../kube/cannot-tell.ts';
+import { Kinds } from '../kube/kinds.ts';
+import type { ClusterView } from '../kube/view.ts';
+import { describeHolders, findHolders } from '../mco/holders.ts';
+import { machineConfigNodes } from '../mco/machine-config-nodes.ts';
+import { nodes } from '../mco/nodes.ts';
+import { word } from '../text/escape.ts';
+import { listing, named } from '../text/phrases.ts';
+import { caution, gap, violation, type Finding, type Rule } from './rule.ts';
+
+export const renderedConfigInUse: Rule = {
+  id: 'rendered-config-in-use',
+  action: 'deny',
+  docs: {
+    summary: 'Deleting a MachineConfig that a Node, a pool or an unfinished build still names',
+    prevents:
+      'Nodes that go Degraded, machines that cannot boot and upgrades that stop, all for a config ' +
+      'that MCO cannot render again. A name that only a MachineConfigNode holds is a warning.',
+    example: 'oc delete mc rendered-worker-4577d3da1cbbf95a97e61bdfcf052939',
+    wayOut:
+      'To roll back, delete the MachineConfig that you added. To tidy up, wait until ' +
+      '`poolguard refs` shows the config as safe.',
+  },
+  matches: [{ kind: Kinds.MachineConfig, operations: ['DELETE'] }],
+  guardsDelete: true,
+
+  async review({ object }, view) {
+    const { name } = object.metadata;
+    const holders = await findHolders(view, name);
+    if (holders.length === 0) return staleCopies(view, name);
+    const finding = violation(
+      listing(`${word(name)} is still needed by:`, describeHolders(holders)),
+      'To roll back, delete the MachineConfig that you added and let the pool move.',
+    );
+    return [{ ...finding, aftermath: 'To find what breaks and repair it: poolguard audit' }];
+  },
+};
+
+async function staleCopies(view: ClusterView, config: string): Promise<Finding[]> {
+  try {
+    const existing = await view.confirmed(nodes);
+    const copies = (await view.cached(machineConfigNodes))
+      .find(config)
+      .filter((copy) => existing.get(copy));
+    if (copies.length === 0) return [];
+    return [
+      caution(
+        `${word(config)} is still named by ${named('MachineConfigNode', copies)}, but by no Node.`,
+        'Nothing reads a config through those copies. To compare: oc get machineconfignodes',
+      ),
+    ];
+  } catch (error) {
+    // These copies never block a delete, so being unable to read them must not either.
+    if (error instanceof CannotTell) return [gap(error.message)];
+    throw error;
+  }
+}

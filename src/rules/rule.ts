@@ -1,0 +1,70 @@
+import type { Kind } from '../kube/kinds.ts';
+import type { KubeObject, Named } from '../kube/object.ts';
+import type { ClusterView } from '../kube/view.ts';
+
+export type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
+
+export interface Change {
+  readonly operation: Operation;
+  readonly kind: Kind;
+  /** The object as it would be stored; for a DELETE, as it is. */
+  readonly object: KubeObject;
+  /** What an UPDATE replaces. */
+  readonly oldObject?: KubeObject | undefined;
+  /** Set on a DELETE that names a propagation policy. */
+  readonly cascade?: 'Orphan' | 'Background' | 'Foreground' | undefined;
+  readonly time: Date;
+}
+
+export interface Finding {
+  /**
+   * A violation takes the rule's action. A caution warns at most, whatever the action: it is for
+   * harm that is only likely, and for faults that the change did not bring. A gap says what the
+   * rule could not check.
+   */
+  readonly level: 'violation' | 'caution' | 'gap';
+  readonly message: string;
+  /** The next step, with its command. */
+  readonly remedy: string;
+  /** What to expect, in place of the remedy, once the denial is overridden. */
+  readonly aftermath?: string;
+}
+
+/** A finding about something that is already stored. */
+export interface Damage extends Finding {
+  readonly object: Named & { readonly kind: string };
+}
+
+export interface Rule {
+  readonly id: string;
+  /** What a violation does unless configured otherwise. */
+  readonly action: 'deny' | 'warn';
+  /** The text of docs/rules.md and `poolguard rules`. */
+  readonly docs: {
+    readonly summary: string;
+    readonly prevents: string;
+    /** A command or a manifest that fires the rule. */
+    readonly example: string;
+    readonly wayOut: string;
+  };
+  readonly matches: readonly { readonly kind: Kind; readonly operations: readonly Operation[] }[];
+  /** It guards a delete that cannot be undone: it exempts nobody, and refuses if it cannot tell. */
+  readonly guardsDelete?: true;
+  /** It judges content, so `audit` puts stored objects through `review` as if they were new. */
+  readonly judgesStored?: true;
+  review?(change: Change, view: ClusterView): Promise<Finding[]>;
+  /** Looks for damage that the cluster already has. */
+  audit?(view: ClusterView): Promise<Damage[]>;
+}
+
+export function violation(message: string, remedy: string): Finding {
+  return { level: 'violation', message, remedy };
+}
+
+export function caution(message: string, remedy: string): Finding {
+  return { level: 'caution', message, remedy };
+}
+
+export function gap(cause: string): Finding {
+  return { level: 'gap', message: cause, remedy: '' };
+}

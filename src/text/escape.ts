@@ -1,0 +1,29 @@
+// Control characters, line separators and the marks that reorder text on a terminal.
+const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}]/gu;
+const MAX_QUOTED = 120;
+
+/** Spells out whatever could move a cursor or start a new line. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (char) => `\\u{${(char.codePointAt(0) ?? 0).toString(16)}}`);
+}
+
+export function shorten(text: string, max: number): string {
+  if (text.length <= max) return text;
+  return `${text.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…`;
+}
+
+/** A user's value, fit to appear in a message. */
+export function quote(value: string): string {
+  return `"${printable(shorten(value, MAX_QUOTED).replace(/["\\]/g, '\\$&'))}"`;
+}
+
+/** An object's name, fit to appear in a message and to be pasted into a shell as one word. */
+export function word(name: string): string {
+  if (/^[\w@%+=:,./][\w@%+=:,./-]{0,511}$/.test(name)) return name;
+  return `'${printable(shorten(name, 512)).replaceAll("'", `'\\''`)}'`;
+}
+
+export function messageOf(error: unknown): string {
+  if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,31 @@
+import { word } from './escape.ts';
+
+const SAMPLE_SIZE = 3;
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** The first few of a list, so that a message stays short however long the list is. */
+export function sample<T>(items: readonly T[], show: (item: T) => string): string {
+  const shown = items.slice(0, SAMPLE_SIZE).map(show).join(', ');
+  return items.length > SAMPLE_SIZE ? `${shown} and ${items.length - SAMPLE_SIZE} more` : shown;
+}
+
+/** "Node a", or "5 Nodes (a, b, c and 2 more)". */
+export function named(kind: string, objects: readonly { name: string }[]): string {
+  const names = sample(objects, ({ name }) => word(name));
+  return objects.length === 1 ? `${kind} ${names}` : `${count(objects.length, kind)} (${names})`;
+}
+
+/** A heading over indented lines, of which the last stands for any beyond `max`. */
+export function listing(heading: string, lines: readonly string[], max = 8): string {
+  const shown =
+    lines.length > max ? [...lines.slice(0, max), `and ${lines.length - max} more`] : lines;
+  return [heading, ...shown].join('\n  ');
+}
+
+/** Folds a message onto one line; a listing's items are parted by semicolons. */
+export function oneLine(text: string): string {
+  return text.replaceAll(':\n  ', ': ').replaceAll('\n  ', '; ').replaceAll('\n', ' ');
+}

@@ -1,0 +1,38 @@
+import * as o from '../../support/objects.ts';
+
+const NAME = 'rendered-gpu-a100-1a2b3c';
+const poolThatIs = (...conditions) => o.pool('gpu-a100', { conditions });
+const row = (verdict, name, pool, rest) => ({
+  verdict,
+  name,
+  cluster: [pool],
+  delete: o.rendered(NAME, pool),
+  ...rest,
+});
+
+export const cases = [
+  row('denied', 'the pool is Updating', poolThatIs('Updating'), {
+    says: ['gpu-a100 is Updating', 'oc wait mcp gpu-a100'],
+  }),
+  row('denied', 'the pool is Degraded', poolThatIs('Degraded'), { says: ['is Degraded'] }),
+  row('denied', 'the config has no owner', poolThatIs('Updating'), { delete: o.rendered(NAME) }),
+  row('allowed', 'the pool is Updated', poolThatIs('Updated')),
+  row('allowed', 'the pool is terminating', o.terminating(poolThatIs('Degraded'))),
+  row('allowed', 'the pool is gone', poolThatIs('Degraded'), { cluster: [] }),
+  row('allowed', 'the pool was re-created', poolThatIs('Updating'), {
+    delete: o.rendered(NAME, o.withMetadata(poolThatIs(), { uid: 'an-earlier-pool' })),
+  }),
+  row('allowed', 'another pool is Updating', poolThatIs('Updated'), {
+    cluster: [poolThatIs('Updated'), o.pool('gpu', { conditions: ['Updating'] })],
+  }),
+  row('allowed', 'a bad input config is deleted', poolThatIs('Degraded'), {
+    delete: o.machineConfig('99-bad', {}, 'gpu-a100'),
+  }),
+  row('allowed', 'a held config is left to its own rule', poolThatIs('Updating'), {
+    cluster: [poolThatIs('Updating'), o.settledNode('a', NAME)],
+  }),
+  row('denied', 'pools are unreadable', poolThatIs(), {
+    unreadable: ['MachineConfigPool'],
+    undecided: true,
+  }),
+];
