@@ -52,9 +52,9 @@ export interface Rule {
   readonly guardsDelete?: true;
   /** It judges content, so `audit` puts stored objects through `review` as if they were new. */
   readonly judgesStored?: true;
-  review?(change: Change, view: ClusterView): Promise<Finding[]>;
+  readonly review?: (change: Change, view: ClusterView) => Promise<Finding[]>;
   /** Looks for damage that the cluster already has. */
-  audit?(view: ClusterView): Promise<Damage[]>;
+  readonly audit?: (view: ClusterView) => Promise<Damage[]>;
 }
 
 export function violation(message: string, remedy: string): Finding {

@@ -1,0 +1,51 @@
+import type { ApiClient } from '../src/cluster/api-client.ts';
+import { groupPath } from '../src/cluster/paths.ts';
+import { HYPERSHIFT_GROUP, Kinds, type Kind } from '../src/kube/kinds.ts';
+import { waitFor } from './processes.ts';
+import { create, type Manifest } from './store.ts';
+
+export interface Crd extends Manifest {
+  readonly spec: {
+    readonly group: string;
+    readonly names: { readonly plural: string; readonly [field: string]: unknown };
+    readonly versions: readonly { readonly name: string; readonly [field: string]: unknown }[];
+    readonly scope: string;
+  };
+}
+
+/** A CRD with the real one's names and scope, and a schema that takes anything. */
+export function openCrd(
+  { group, kind, plural, shortName, versions }: Kind,
+  version = versions[0] ?? '',
+): Crd {
+  const schema = {
+    openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+  };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}` },
+    spec: {
+      group,
+      scope: group === HYPERSHIFT_GROUP ? 'Namespaced' : 'Cluster',
+      names: { kind, plural, shortNames: shortName === kind.toLowerCase() ? [] : [shortName] },
+      versions: [
+        { name: version, served: true, storage: true, schema, subresources: { status: {} } },
+      ],
+    },
+  };
+}
+
+export const OPEN_CRDS = Object.values(Kinds).flatMap((kind) =>
+  kind.group ? [openCrd(kind)] : [],
+);
+
+export async function installCrds(api: ApiClient, crds: readonly Crd[] = OPEN_CRDS): Promise<void> {
+  for (const crd of crds) await create(api, { ...crd, status: undefined });
+  for (const { spec } of crds) {
+    await waitFor(`${spec.names.plural} are served`, async () => {
+      const discovery = await api.json(groupPath(spec.group, spec.versions[0]?.name ?? ''));
+      return JSON.stringify(discovery).includes(`"${spec.names.plural}"`);
+    });
+  }
+}

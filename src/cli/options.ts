@@ -1,0 +1,66 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { ACTIONS, type Action, type Policy } from '../engine/policy.ts';
+import { RULES } from '../rules/index.ts';
+import { quote } from '../text/escape.ts';
+
+export interface RuleFlags {
+  readonly rule?: ReadonlyMap<string, Action>;
+}
+
+export function clusterOptions(): Option[] {
+  return [
+    new Option(
+      '--kubeconfig <file>',
+      'the kubeconfig to use, instead of $KUBECONFIG or ~/.kube/config',
+    ),
+    new Option('--context <name>', 'the kubeconfig context to use'),
+  ];
+}
+
+export function ruleOption(): Option {
+  return new Option(
+    '--rule <id=action>',
+    "set a rule's action to deny, warn or off; repeatable",
+  ).argParser(
+    (value, earlier?: RuleFlags['rule']) =>
+      new Map([...(earlier ?? []), ...commaList(value).map(parseRuleAction)]),
+  );
+}
+
+function parseRuleAction(setting: string): [string, Action] {
+  const [id = '', ...rest] = setting.split('=');
+  if (!RULES.some((rule) => rule.id === id)) {
+    throw new InvalidArgumentError(`There is no rule ${quote(id)}; "poolguard rules" lists them.`);
+  }
+  const action = ACTIONS.find((known) => known === rest.join('='));
+  if (!action) throw new InvalidArgumentError(`Write ${id}=deny, ${id}=warn or ${id}=off.`);
+  return [id, action];
+}
+
+export function policyFrom({ rule }: RuleFlags): Policy {
+  return { rules: RULES, mode: 'enforce', actions: rule ?? new Map(), platformUsers: [] };
+}
+
+/** A variable cannot be repeated as a flag can, so both take several values parted by commas. */
+export function commaList(value: string): string[] {
+  return value
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
+export function wholeNumber(max: number): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) <= max) return Number(value);
+    throw new InvalidArgumentError(`It must be a whole number from 0 to ${max}.`);
+  };
+}
+
+export function namespaceName(value: string): string {
+  if (/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(value)) return value;
+  throw new InvalidArgumentError('It is not a valid namespace name.');
+}
+
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}

@@ -1,0 +1,92 @@
+import { Command, Option } from 'commander';
+import { ApiClient } from '../cluster/api-client.ts';
+import { loadKubeConfig, type ClusterChoice } from '../cluster/kubeconfig.ts';
+import { MODES, type Mode } from '../engine/policy.ts';
+import type { ServeOptions } from '../server/serve.ts';
+import {
+  clusterOptions,
+  commaList,
+  examples,
+  namespaceName,
+  policyFrom,
+  ruleOption,
+  wholeNumber,
+  type RuleFlags,
+} from './options.ts';
+
+interface ServeFlags extends Omit<ServeOptions, 'policy'>, ClusterChoice, RuleFlags {
+  readonly mode: Mode;
+  readonly platformUser?: string[];
+  readonly logLevel: string;
+}
+
+const port = wholeNumber(65_535);
+
+export function serveCommand(): Command {
+  const command = new Command('serve').description('Run the admission webhook');
+  const options = [
+    new Option('--mode <mode>', 'audit warns where enforce would deny')
+      .choices(MODES)
+      .default('enforce'),
+    ruleOption(),
+    new Option(
+      '--platform-user <name>',
+      'a user whom only the delete rules can deny; repeatable',
+    ).argParser((value, earlier?: string[]) => [...(earlier ?? []), ...commaList(value)]),
+    new Option('--host <address>', 'the address to listen on (default: all)'),
+    new Option('--port <number>', 'the HTTPS port for reviews').argParser(port).default(8443),
+    new Option('--metrics-port <number>', 'the HTTP port for /healthz, /readyz and /metrics')
+      .argParser(port)
+      .default(8080),
+    new Option('--namespace <name>', 'the namespace of the poolguard Service')
+      .argParser(namespaceName)
+      .default('poolguard'),
+    new Option(
+      '--cert-dir <folder>',
+      'holds tls.crt and tls.key; without it, poolguard manages its own',
+    ),
+    new Option('--drain-seconds <number>', 'how long to keep answering after SIGTERM')
+      .argParser(wholeNumber(300))
+      .default(5),
+    new Option('--log-level <level>', 'the least level to log')
+      .choices(['info', 'warn', 'error'])
+      .default('info'),
+    ...clusterOptions(),
+  ];
+  for (const option of options) {
+    command.addOption(option.env(`POOLGUARD_${option.name().toUpperCase().replaceAll('-', '_')}`));
+  }
+  return command
+    .addHelpText(
+      'after',
+      examples(
+        'poolguard serve --mode audit',
+        'poolguard serve --host 127.0.0.1 --cert-dir certs --rule pool-not-settled=warn',
+      ),
+    )
+    .action(run);
+}
+
+async function run(flags: ServeFlags): Promise<void> {
+  const api = new ApiClient(loadKubeConfig(flags));
+  // Loaded here so that the other commands start without the server's libraries.
+  const [{ default: pino }, { serve }] = await Promise.all([
+    import('pino'),
+    import('../server/serve.ts'),
+  ]);
+  const log = pino({
+    level: flags.logLevel,
+    base: undefined,
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (level) => ({ level }) },
+  });
+
+  const shutdown = new AbortController();
+  for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => shutdown.abort());
+  const policy = {
+    ...policyFrom(flags),
+    mode: flags.mode,
+    platformUsers: flags.platformUser ?? [],
+  };
+  await serve(api, { ...flags, policy }, log, shutdown.signal);
+}

@@ -1,0 +1,138 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import type { KubeConfig } from '@kubernetes/client-node';
+import { isRecord } from '../kube/shape.ts';
+import { messageOf } from '../text/escape.ts';
+
+/** The API server answered, and not with success. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly retryAfterMs = 0,
+  ) {
+    super(message);
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
+  return error instanceof ApiError && statuses.includes(error.status);
+}
+
+export interface Call {
+  readonly method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  readonly accept?: string;
+  /** Sent as JSON. With PATCH, an array is a JSON Patch and an object is a merge patch. */
+  readonly body?: unknown;
+  readonly signal?: AbortSignal;
+}
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+
+/** HTTP to the API server, over connections that are kept alive. Every call has a deadline. */
+export class ApiClient {
+  readonly #agent = new https.Agent({ keepAlive: true });
+
+  constructor(private readonly config: KubeConfig) {}
+
+  get server(): string {
+    return this.config.getCurrentCluster()?.server.replace(/\/$/, '') ?? '';
+  }
+
+  async json(path: string, call: Call = {}): Promise<unknown> {
+    return parseJson(await readBody(await this.stream(path, call)));
+  }
+
+  /** Resolves once a successful response has begun. */
+  async stream(path: string, call: Call = {}): Promise<IncomingMessage> {
+    const signal = call.signal ?? AbortSignal.timeout(DEFAULT_TIMEOUT_MS);
+    const response = await this.#send(path, { ...call, signal });
+    const status = response.statusCode ?? 0;
+    if (status >= 200 && status < 300) return response;
+    const retryAfterMs = 1000 * Number(response.headers['retry-after'] ?? 0) || 0;
+    throw new ApiError(status, statusMessage(status, await readBody(response)), retryAfterMs);
+  }
+
+  close(): void {
+    this.#agent.destroy();
+  }
+
+  async #send(path: string, call: Call): Promise<IncomingMessage> {
+    const options = await this.#options(call);
+    const transport = this.server.startsWith('http:') ? http : https;
+    return new Promise((resolve, reject) => {
+      let answered = false;
+      const request = transport.request(this.server + path, options, (response) => {
+        answered = true;
+        resolve(response);
+      });
+      request.on('error', (error) => {
+        // Whatever broke this connection has probably broken the idle ones too.
+        for (const socket of Object.values(this.#agent.freeSockets).flat()) socket?.destroy();
+        // The server may have closed an idle connection just as it was reused.
+        const stale = request.reusedSocket && !answered;
+        if (stale && options.method === 'GET' && !call.signal?.aborted)
+          resolve(this.#send(path, call));
+        else reject(error);
+      });
+      request.end(call.body === undefined ? undefined : JSON.stringify(call.body));
+    });
+  }
+
+  async #options({ method = 'GET', accept, body, signal }: Call): Promise<https.RequestOptions> {
+    const headers: Record<string, string> = {
+      Accept: accept ?? 'application/json',
+      'User-Agent': 'poolguard',
+    };
+    if (body !== undefined) headers['Content-Type'] = contentType(method, body);
+    const options: https.RequestOptions = { method, headers, signal };
+    // Applied to each request, so that a rotated token or CA is picked up.
+    await this.config.applyToHTTPSOptions(options);
+    // A token file that was written by hand ends in a newline.
+    if (headers.Authorization) headers.Authorization = headers.Authorization.trim();
+    const direct = this.server.startsWith('https:') && !this.config.getCurrentCluster()?.proxyUrl;
+    return direct ? { ...options, agent: this.#agent } : options;
+  }
+}
+
+function contentType(method: string, body: unknown): string {
+  if (method !== 'PATCH') return 'application/json';
+  return Array.isArray(body) ? 'application/json-patch+json' : 'application/merge-patch+json';
+}
+
+async function readBody(response: IncomingMessage): Promise<string> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of response) chunks.push(chunk as Buffer);
+  return Buffer.concat(chunks).toString();
+}
+
+/** JSON.parse would quote the text in its error. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Error('the answer is not JSON');
+  }
+}
+
+function statusMessage(status: number, body: string): string {
+  const summary = `${status} ${http.STATUS_CODES[status] ?? ''}`;
+  try {
+    const answer = parseJson(body);
+    return isRecord(answer) && typeof answer.message === 'string'
+      ? `${summary}: ${answer.message}`
+      : summary;
+  } catch {
+    return summary;
+  }
+}
+
+/** A failed call in a few words, with no address in them. */
+export function describeFailure(error: unknown): string {
+  if (error instanceof ApiError) {
+    return `the API server answered ${error.status} ${http.STATUS_CODES[error.status] ?? ''}`;
+  }
+  const code = isRecord(error) && typeof error.code === 'string' ? error.code : undefined;
+  if (code === 'ABORT_ERR') return 'the API server did not answer in time';
+  return code ? `the connection to the API server failed (${code})` : messageOf(error);
+}

@@ -1,0 +1,115 @@
+import * as v from 'valibot';
+import { CannotTell } from '../kube/cannot-tell.ts';
+import type { Kind } from '../kube/kinds.ts';
+import { readObject, type KubeObject, type Named } from '../kube/object.ts';
+import type { Resource } from '../kube/resource.ts';
+import { list, read, section, text } from '../kube/shape.ts';
+import { Table } from '../kube/table.ts';
+import { describeFailure, hasStatus, type ApiClient } from './api-client.ts';
+import { groupPath, isPathSafe, pathOf } from './paths.ts';
+
+export interface Listing<T extends Named> {
+  readonly table: Table<T>;
+  /** Where a watch takes over. Absent when the cluster does not serve the kind. */
+  readonly from?: { readonly version: string; readonly resourceVersion: string };
+}
+
+// Each page is a round trip, and all of a page is in memory at once.
+const METADATA_PAGE = 2500;
+const OBJECT_PAGE = 250;
+
+const page = v.object({
+  metadata: section({ resourceVersion: v.string(), continue: text }),
+  items: list(v.unknown()),
+});
+const groupVersions = v.object({ versions: list(v.object({ version: text })) });
+const versionResources = v.object({ resources: list(v.object({ name: text })) });
+
+/** A consistent list, in whichever version the cluster serves. */
+export async function listResource<T extends Named>(
+  api: ApiClient,
+  resource: Resource<T>,
+  signal?: AbortSignal,
+): Promise<Listing<T>> {
+  const { kind } = resource;
+  let refusal: unknown;
+  // The versions are tried before discovery is asked, because discovery lags a new CRD.
+  for (const version of kind.versions) {
+    try {
+      return await listVersion(api, resource, version, signal);
+    } catch (error) {
+      if (!hasStatus(error, 403, 404)) throw error;
+      if (error.status === 403) refusal = error;
+    }
+  }
+  if (!(await isServed(api, kind, signal))) return { table: new Table(resource, false) };
+  if (refusal instanceof Error) throw refusal;
+  throw new CannotTell('they are served in no version that this poolguard can read');
+}
+
+async function listVersion<T extends Named>(
+  api: ApiClient,
+  resource: Resource<T>,
+  version: string,
+  signal?: AbortSignal,
+): Promise<Listing<T>> {
+  const table = new Table(resource);
+  const limit = String(resource.metadataOnly ? METADATA_PAGE : OBJECT_PAGE);
+  const accept = acceptFor(resource, 'PartialObjectMetadataList');
+  for (let token = ''; ;) {
+    const path = collectionPath(resource, version, { limit, continue: token });
+    const { metadata, items } = read(page, await api.json(path, { accept, signal }), 'the list');
+    for (const item of items) table.put(resource.reduce(readObject(item)));
+    token = metadata.continue;
+    if (!token) return { table, from: { version, resourceVersion: metadata.resourceVersion } };
+  }
+}
+
+/** Authorization comes first, so a kind that is not installed may answer 403 as well as 404. */
+async function isServed(api: ApiClient, kind: Kind, signal?: AbortSignal): Promise<boolean> {
+  if (!kind.group) return true;
+  const group = (await api.json(`/apis/${kind.group}`, { signal }).catch(ifNotFound)) ?? {};
+  for (const { version } of read(groupVersions, group, 'discovery').versions) {
+    const found = await api.json(groupPath(kind.group, version), { signal }).catch(ifNotFound);
+    const { resources } = read(versionResources, found ?? {}, 'discovery');
+    if (resources.some(({ name }) => name === kind.plural)) return true;
+  }
+  return false;
+}
+
+export async function getObject(
+  api: ApiClient,
+  kind: Kind,
+  ref: Named,
+  signal?: AbortSignal,
+): Promise<KubeObject | undefined> {
+  // The name may come from an annotation, and must not lead to another path.
+  if (!isPathSafe(ref.name)) return undefined;
+  const found = await api.json(pathOf(kind, ref), { signal }).catch(ifNotFound);
+  return found === undefined ? undefined : readObject(found);
+}
+
+export function ifNotFound(error: unknown): undefined {
+  if (hasStatus(error, 404)) return undefined;
+  throw error;
+}
+
+export function collectionPath(
+  resource: Resource,
+  version: string,
+  query: Record<string, string>,
+): string {
+  const parameters = Object.entries({ ...query, labelSelector: resource.withLabels?.join() ?? '' });
+  const search = new URLSearchParams(parameters.filter(([, value]) => value));
+  return `${pathOf(resource.kind, {}, version)}?${search.toString()}`;
+}
+
+export function acceptFor(resource: Resource, as: string): string | undefined {
+  return resource.metadataOnly && `application/json;as=${as};g=meta.k8s.io;v=v1`;
+}
+
+export function unreadable(kind: Kind, error: unknown): CannotTell {
+  return new CannotTell(`${kind.kind}s cannot be read: ${describeFailure(error)}`, {
+    cause: error,
+  });
+}

@@ -1,0 +1,60 @@
+import { timedOut } from './timing.ts';
+
+interface Waiter<T> {
+  resolve(value: T): void;
+  reject(error: unknown): void;
+}
+
+interface Flight<T> {
+  readonly began: number;
+  readonly waiters: Set<Waiter<T>>;
+  readonly controller: AbortController;
+}
+
+/**
+ * Runs one read at a time for any number of callers. A read that began before a caller arrived
+ * could miss a write that the caller must see, so that caller waits for the next one.
+ */
+export class SharedRead<T> {
+  #flight: Flight<T> | undefined;
+  #queued = new Set<Waiter<T>>();
+
+  constructor(private readonly read: (signal: AbortSignal) => Promise<T>) {}
+
+  /** @param arrived A `performance.now()` time. */
+  since(arrived: number, giveUp: AbortSignal): Promise<T> {
+    if (giveUp.aborted) return Promise.reject(timedOut());
+    return new Promise((resolve, reject) => {
+      const waiter = { resolve, reject };
+      const flight = this.#flight;
+      (flight && flight.began > arrived ? flight.waiters : this.#queued).add(waiter);
+      giveUp.addEventListener('abort', () => this.#leave(waiter), { once: true });
+      this.#startNext();
+    });
+  }
+
+  #leave(waiter: Waiter<T>): void {
+    waiter.reject(timedOut());
+    this.#queued.delete(waiter);
+    const flight = this.#flight;
+    // A read that hangs must not hold up the queue once nobody wants it.
+    if (flight?.waiters.delete(waiter) && flight.waiters.size === 0) flight.controller.abort();
+  }
+
+  #startNext(): void {
+    if (this.#flight || this.#queued.size === 0) return;
+    const waiters = this.#queued;
+    const controller = new AbortController();
+    this.#queued = new Set();
+    this.#flight = { began: performance.now(), waiters, controller };
+    const land = (settle: (waiter: Waiter<T>) => void): void => {
+      this.#flight = undefined;
+      waiters.forEach(settle);
+      this.#startNext();
+    };
+    this.read(controller.signal).then(
+      (value) => land((waiter) => waiter.resolve(value)),
+      (error: unknown) => land((waiter) => waiter.reject(error)),
+    );
+  }
+}

@@ -1,0 +1,102 @@
+import { once, setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import type { ApiClient } from '../cluster/api-client.ts';
+import { LiveCluster } from '../cluster/live-cluster.ts';
+import type { Policy } from '../engine/policy.ts';
+import { CACHED_RESOURCES } from '../rules/resources.ts';
+import { messageOf } from '../text/escape.ts';
+import { directorySource } from '../tls/directory.ts';
+import { lifeOf, type CertificateSource } from '../tls/key-pair.ts';
+import { CertificateReloader } from '../tls/reloader.ts';
+import { SelfManagedCertificates } from '../tls/self-managed.ts';
+import { logDecision } from './decision-log.ts';
+import { EventRecorder } from './events.ts';
+import { listen } from './listen.ts';
+import { Metrics } from './metrics.ts';
+import { createProbes } from './probes.ts';
+import { createWebhook } from './webhook.ts';
+
+export interface ServeOptions {
+  readonly policy: Policy;
+  readonly host?: string | undefined;
+  readonly port: number;
+  readonly metricsPort: number;
+  readonly namespace: string;
+  readonly certDir?: string | undefined;
+  readonly drainSeconds: number;
+}
+
+/** Runs the webhook until `shutdown` fires, then drains it. */
+export async function serve(
+  api: ApiClient,
+  options: ServeOptions,
+  log: Logger,
+  shutdown: AbortSignal,
+): Promise<void> {
+  const { policy } = options;
+  const cluster = new LiveCluster(api, CACHED_RESOURCES, log);
+  const metrics = new Metrics(policy, cluster.informers);
+  const events = new EventRecorder(api, log);
+
+  const webhook = createWebhook({
+    policy,
+    log,
+    viewFor: (budget) => cluster.view(budget),
+    isDraining: () => shutdown.aborted,
+    record(reviewed) {
+      logDecision(log, reviewed);
+      metrics.record(reviewed);
+      events.record(reviewed);
+    },
+  });
+  const certificates = new CertificateReloader(
+    certificateSource(api, options, log),
+    (pair) => {
+      webhook.server.setSecureContext(pair);
+      metrics.certificateExpiry.set(lifeOf(pair).end / 1000);
+    },
+    log,
+  );
+  const probes = createProbes(() => {
+    if (shutdown.aborted) return 'shutting down';
+    if (!certificates.loaded) return 'waiting for a certificate';
+    return cluster.started ? undefined : 'waiting for the first read of the cluster';
+  }, metrics.registry);
+
+  // A wrong directory is a mistake to report now. The API server, though, is worth waiting for.
+  if (options.certDir) {
+    await certificates.load().catch((error: unknown) => {
+      throw new Error(`--cert-dir: ${messageOf(error)}`);
+    });
+  }
+
+  const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
+  try {
+    const port = await listen(webhook, options.host, options.port);
+    const metricsPort = await listen(probes, options.host, options.metricsPort);
+    log.info({ port, metricsPort, mode: policy.mode }, 'listening');
+    const background = Promise.all([cluster.run(stop.signal), certificates.run(stop.signal)]);
+
+    await Promise.race([background, aborted(shutdown)]);
+    log.info({ seconds: options.drainSeconds }, 'draining');
+    await sleep(options.drainSeconds * 1000);
+  } finally {
+    // Reviews that are under way still need the cluster.
+    await webhook.close();
+    stop.abort();
+    await probes.close();
+    api.close();
+  }
+}
+
+function certificateSource(api: ApiClient, options: ServeOptions, log: Logger): CertificateSource {
+  if (options.certDir) return directorySource(options.certDir);
+  const own = new SelfManagedCertificates(api, options.namespace, ['validating'], log);
+  return () => own.sync();
+}
+
+async function aborted(signal: AbortSignal): Promise<void> {
+  if (!signal.aborted) await once(signal, 'abort');
+}

@@ -1,0 +1,20 @@
+import { ALL_PROGRAMS, findOnPath, howToGet, installPrograms } from '../../sandbox/binaries.ts';
+
+const DEBIAN_PACKAGES = { promtool: 'promtool', 'ignition-validate': 'ignition' };
+
+export default async function setup() {
+  await import('../../scripts/build.ts');
+
+  const missing = installPrograms(ALL_PROGRAMS);
+  const gaps = Object.entries(DEBIAN_PACKAGES)
+    .filter(([program]) => !findOnPath(program))
+    .map(([program, name]) => `Not found: ${program}. It is in Debian's package ${name}.`);
+  if (missing.length > 0) gaps.unshift(howToGet(missing));
+  if (gaps.length > 0 && process.env.CI === 'true') throw new Error(gaps.join('\n'));
+
+  return () => {
+    if (gaps.length === 0) return;
+    const what = missing.length > 0 ? 'TESTS AGAINST A REAL API SERVER' : 'SOME TESTS';
+    console.error(['!'.repeat(72), `${what} WERE SKIPPED`, ...gaps, '!'.repeat(72)].join('\n'));
+  };
+}
