@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
 /** Each folder may import only from those before it. */
-const LAYERS = 'text kube mco hypershift cluster rules engine tls server cli'.split(' ');
+const LAYERS = 'text kube mco hypershift cluster rules engine mutations tls server cli'.split(' ');
 
 export default defineConfig(
   { ignores: ['dist'] },

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { printable } from '../text/escape.ts';
+import { releaseFinalizersCommand } from './release-finalizers.ts';
 import { serveCommand } from './serve.ts';
 
 export function createProgram(): Command {
@@ -11,7 +12,7 @@ export function createProgram(): Command {
     .configureOutput({
       outputError: (text, write) => write(errorLine(text.trim().replace(/^error: /, ''))),
     });
-  for (const command of [serveCommand()]) {
+  for (const command of [serveCommand(), releaseFinalizersCommand()]) {
     program.addCommand(command.copyInheritedSettings(program));
   }
   return program;

@@ -1,7 +1,8 @@
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { ApiClient } from '../cluster/api-client.ts';
 import { loadKubeConfig, type ClusterChoice } from '../cluster/kubeconfig.ts';
 import { MODES, type Mode } from '../engine/policy.ts';
+import { MUTATIONS, type MutationId } from '../mutations/mutations.ts';
 import type { ServeOptions } from '../server/serve.ts';
 import {
   clusterOptions,
@@ -14,12 +15,14 @@ import {
   type RuleFlags,
 } from './options.ts';
 
-interface ServeFlags extends Omit<ServeOptions, 'policy'>, ClusterChoice, RuleFlags {
+interface ServeFlags extends Omit<ServeOptions, 'policy' | 'mutations'>, ClusterChoice, RuleFlags {
   readonly mode: Mode;
   readonly platformUser?: string[];
+  readonly mutation?: MutationId[];
   readonly logLevel: string;
 }
 
+const MUTATION_IDS = Object.keys(MUTATIONS) as MutationId[];
 const port = wholeNumber(65_535);
 
 export function serveCommand(): Command {
@@ -33,6 +36,11 @@ export function serveCommand(): Command {
       '--platform-user <name>',
       'a user whom only the delete rules can deny; repeatable',
     ).argParser((value, earlier?: string[]) => [...(earlier ?? []), ...commaList(value)]),
+    new Option('--mutation <name>', `switch on ${MUTATION_IDS.join(' or ')}; repeatable`).argParser(
+      (value, earlier?: MutationId[]) => [
+        ...new Set([...(earlier ?? []), ...commaList(value).map(mutationId)]),
+      ],
+    ),
     new Option('--host <address>', 'the address to listen on (default: all)'),
     new Option('--port <number>', 'the HTTPS port for reviews').argParser(port).default(8443),
     new Option('--metrics-port <number>', 'the HTTP port for /healthz, /readyz and /metrics')
@@ -67,6 +75,12 @@ export function serveCommand(): Command {
     .action(run);
 }
 
+function mutationId(value: string): MutationId {
+  const id = MUTATION_IDS.find((known) => known === value);
+  if (!id) throw new InvalidArgumentError(`Allowed choices are ${MUTATION_IDS.join(', ')}.`);
+  return id;
+}
+
 async function run(flags: ServeFlags): Promise<void> {
   const api = new ApiClient(loadKubeConfig(flags));
   // Loaded here so that the other commands start without the server's libraries.
@@ -88,5 +102,5 @@ async function run(flags: ServeFlags): Promise<void> {
     mode: flags.mode,
     platformUsers: flags.platformUser ?? [],
   };
-  await serve(api, { ...flags, policy }, log, shutdown.signal);
+  await serve(api, { ...flags, policy, mutations: flags.mutation ?? [] }, log, shutdown.signal);
 }

@@ -44,7 +44,7 @@ function applies(rule: Rule, request: Request, policy: Policy): boolean {
   );
 }
 
-function readChange({ operation, kind, object, oldObject, cascade, time }: Request): Change {
+export function readChange({ operation, kind, object, oldObject, cascade, time }: Request): Change {
   const subject = readObject(operation === 'DELETE' ? oldObject : object);
   // Without a name, a search for references would find none.
   if (operation === 'DELETE' && !subject.metadata.name) {

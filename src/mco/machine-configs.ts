@@ -3,11 +3,19 @@ import { isTerminating } from '../kube/object.ts';
 import type { Resource } from '../kube/resource.ts';
 import type { StringMap } from '../kube/shape.ts';
 
+export const OWN_PREFIX = 'poolguard.dev/';
+/** Keeps a deleted rendered config readable while it is needed. The name is a stored format. */
+export const FINALIZER = `${OWN_PREFIX}in-use`;
+
 export interface MachineConfig {
   readonly name: string;
   readonly labels: StringMap;
   readonly owner: { readonly name: string; readonly uid: string } | undefined;
   readonly terminating: boolean;
+  readonly finalizers: readonly string[];
+  readonly resourceVersion: string;
+  /** Only poolguard's: kubectl keeps a whole copy of the body in one of the others. */
+  readonly ownAnnotations: StringMap;
 }
 
 /** Indexed by the uid of the pool that owns them. */
@@ -16,12 +24,18 @@ export const machineConfigs: Resource<MachineConfig> = {
   kind: Kinds.MachineConfig,
   metadataOnly: true,
   reduce(object) {
-    const { name, labels, ownerReferences } = object.metadata;
+    const { name, labels, annotations, ownerReferences, finalizers, resourceVersion } =
+      object.metadata;
     return {
       name,
       labels,
       owner: ownerReferences.find(({ kind }) => kind === Kinds.MachineConfigPool.kind),
       terminating: isTerminating(object),
+      finalizers,
+      resourceVersion,
+      ownAnnotations: Object.fromEntries(
+        Object.entries(annotations).filter(([key]) => key.startsWith(OWN_PREFIX)),
+      ),
     };
   },
   indexKeys: ({ owner }) => (owner?.uid ? [owner.uid] : []),

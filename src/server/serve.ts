@@ -4,8 +4,11 @@ import type { Logger } from 'pino';
 import type { ApiClient } from '../cluster/api-client.ts';
 import { LiveCluster } from '../cluster/live-cluster.ts';
 import type { Policy } from '../engine/policy.ts';
+import { keepFinalizers } from '../mutations/finalizers.ts';
+import type { MutationId } from '../mutations/mutations.ts';
 import { CACHED_RESOURCES } from '../rules/resources.ts';
 import { messageOf } from '../text/escape.ts';
+import type { ConfigurationKind } from '../tls/ca-bundle.ts';
 import { directorySource } from '../tls/directory.ts';
 import { lifeOf, type CertificateSource } from '../tls/key-pair.ts';
 import { CertificateReloader } from '../tls/reloader.ts';
@@ -19,6 +22,7 @@ import { createWebhook } from './webhook.ts';
 
 export interface ServeOptions {
   readonly policy: Policy;
+  readonly mutations: readonly MutationId[];
   readonly host?: string | undefined;
   readonly port: number;
   readonly metricsPort: number;
@@ -34,13 +38,14 @@ export async function serve(
   log: Logger,
   shutdown: AbortSignal,
 ): Promise<void> {
-  const { policy } = options;
+  const { policy, mutations } = options;
   const cluster = new LiveCluster(api, CACHED_RESOURCES, log);
   const metrics = new Metrics(policy, cluster.informers);
   const events = new EventRecorder(api, log);
 
   const webhook = createWebhook({
     policy,
+    mutations,
     log,
     viewFor: (budget) => cluster.view(budget),
     isDraining: () => shutdown.aborted,
@@ -77,7 +82,13 @@ export async function serve(
     const port = await listen(webhook, options.host, options.port);
     const metricsPort = await listen(probes, options.host, options.metricsPort);
     log.info({ port, metricsPort, mode: policy.mode }, 'listening');
-    const background = Promise.all([cluster.run(stop.signal), certificates.run(stop.signal)]);
+    const background = Promise.all([
+      cluster.run(stop.signal),
+      certificates.run(stop.signal),
+      // It stops with the first signal, so that an uninstall can release what it added.
+      mutations.includes('finalizer') &&
+        keepFinalizers(cluster, policy.mode, log, AbortSignal.any([shutdown, stop.signal])),
+    ]);
 
     await Promise.race([background, aborted(shutdown)]);
     log.info({ seconds: options.drainSeconds }, 'draining');
@@ -93,7 +104,9 @@ export async function serve(
 
 function certificateSource(api: ApiClient, options: ServeOptions, log: Logger): CertificateSource {
   if (options.certDir) return directorySource(options.certDir);
-  const own = new SelfManagedCertificates(api, options.namespace, ['validating'], log);
+  const configurations: ConfigurationKind[] =
+    options.mutations.length > 0 ? ['validating', 'mutating'] : ['validating'];
+  const own = new SelfManagedCertificates(api, options.namespace, configurations, log);
   return () => own.sync();
 }
 

@@ -6,10 +6,12 @@ import { CANNOT_TELL } from '../engine/decision.ts';
 import type { Policy } from '../engine/policy.ts';
 import { review } from '../engine/review.ts';
 import type { ClusterView } from '../kube/view.ts';
+import type { MutationId } from '../mutations/mutations.ts';
 import { quote } from '../text/escape.ts';
 import { BadRequest, budgetFor, readAdmission, toRequest } from './admission-request.ts';
 import { admissionReview, answerTo } from './admission-response.ts';
 import { traceOf, type Reviewed } from './decision-log.ts';
+import { mutate } from './mutate.ts';
 
 /** A review holds two objects of up to 1 MiB, in which each `<` has grown to six bytes. */
 export const MAX_BODY_BYTES = 16 * 1024 * 1024;
@@ -25,6 +27,7 @@ const CLIENT_ERRORS: Partial<Record<number, string>> = {
 
 export interface WebhookOptions {
   readonly policy: Policy;
+  readonly mutations: readonly MutationId[];
   readonly log: Logger;
   viewFor(budget: Budget): ClusterView;
   record(reviewed: Reviewed): void;
@@ -89,6 +92,12 @@ export function createWebhook(options: WebhookOptions): Webhook {
     const decision = await review(request, view, options.policy);
     options.record({ ...decision, uid, dryRun, seconds: (performance.now() - arrived) / 1000 });
     return admissionReview(uid, answerTo(decision));
+  });
+
+  app.post('/mutate', (http) => {
+    const admission = readAdmission(http.body);
+    const mutations = options.policy.mode === 'audit' ? [] : options.mutations;
+    return admissionReview(admission.uid, mutate(admission, mutations, options.log));
   });
 
   return app;

@@ -1,6 +1,6 @@
 import { ALL_PROGRAMS, findOnPath, howToGet, installPrograms } from '../../sandbox/binaries.ts';
 
-const DEBIAN_PACKAGES = { promtool: 'promtool', 'ignition-validate': 'ignition' };
+const DEBIAN_PACKAGES = { promtool: 'prometheus', 'ignition-validate': 'ignition' };
 
 export default async function setup() {
   await import('../../scripts/build.ts');

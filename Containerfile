@@ -1,0 +1,18 @@
+ARG NODE_IMAGE=node:24-slim
+
+FROM ${NODE_IMAGE} AS build
+WORKDIR /tmp/poolguard
+COPY package.json package-lock.json tsconfig.json ./
+RUN npm ci --ignore-scripts
+COPY scripts/build.ts scripts/
+COPY src src
+RUN npm run build
+
+FROM ${NODE_IMAGE}
+# One file that any user can read and none needs to write, so that a random UID works too.
+COPY --from=build /tmp/poolguard/dist/poolguard.js /opt/poolguard/poolguard.mjs
+COPY LICENSE /licenses/
+USER 65532:0
+EXPOSE 8443 8080
+ENTRYPOINT ["node", "/opt/poolguard/poolguard.mjs"]
+CMD ["serve"]

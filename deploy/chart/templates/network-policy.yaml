@@ -1,0 +1,17 @@
+{{- if .Values.networkPolicy.enabled }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "poolguard.metadata" . | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "poolguard.selector" . | nindent 6 }}
+  policyTypes: [Ingress]
+  # An empty `from` admits anyone. No pod selector matches an API server on the host network.
+  ingress:
+    - ports: [{port: https}]
+      from: {{ .Values.networkPolicy.webhookFrom | toJson }}
+    - ports: [{port: metrics}]
+      from: {{ .Values.networkPolicy.metricsFrom | toJson }}
+{{- end }}

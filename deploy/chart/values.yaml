@@ -1,0 +1,45 @@
+# docs/configuration.md describes every value.
+
+# No image is published: build the Containerfile, push it, and name it here.
+image: registry.invalid/poolguard:0.1.0
+imagePullPolicy: IfNotPresent
+imagePullSecrets: []
+
+mode: enforce
+rules: {}
+platformUsers: []
+logLevel: info
+
+tls:
+  source: self-managed
+  secretName: poolguard-tls
+  caBundle: ''
+  issuerRef: {}
+
+mutations:
+  mutableMirrors: false
+  finalizer: false
+
+timeoutSeconds: 5
+replicas: 2
+resources:
+  requests:
+    cpu: 50m
+    memory: 128Mi
+  limits:
+    memory: 512Mi
+priorityClassName: ''
+nodeSelector:
+  kubernetes.io/os: linux
+tolerations: []
+
+networkPolicy:
+  enabled: false
+  webhookFrom: []
+  metricsFrom: []
+serviceMonitor:
+  enabled: false
+  labels: {}
+prometheusRule:
+  enabled: false
+  labels: {}

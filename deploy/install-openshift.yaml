@@ -1,0 +1,322 @@
+# Set the image before you apply this: no image is published (see docs/install.md).
+# It enforces, so until its pods run, rendered configs and pools cannot be deleted.
+# Rendered from deploy/chart by `npm run generate`.
+# Source: poolguard/templates/namespace.yaml
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: poolguard
+  labels:
+    app.kubernetes.io/name: poolguard
+    pod-security.kubernetes.io/enforce: restricted
+---
+# Source: poolguard/templates/disruption-budget.yaml
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  namespace: "poolguard"
+  name: poolguard
+  labels:
+    app.kubernetes.io/name: poolguard
+spec:
+  # Every replica, so that one node can be drained. With more nodes, 1 is safe.
+  maxUnavailable: 2
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: poolguard
+      app.kubernetes.io/component: webhook
+---
+# Source: poolguard/templates/rbac.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  namespace: "poolguard"
+  name: poolguard
+  labels:
+    app.kubernetes.io/name: poolguard
+---
+# Source: poolguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: poolguard
+  labels:
+    app.kubernetes.io/name: poolguard
+rules:
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list, watch]
+  - apiGroups: [machineconfiguration.openshift.io]
+    resources: [machineconfigs]
+    verbs: [get, list, watch]
+  - apiGroups: [machineconfiguration.openshift.io]
+    resources: [machineconfigpools, machineconfignodes, machineosbuilds]
+    verbs: [list, watch]
+  - apiGroups: [hypershift.openshift.io]
+    resources: [nodepools]
+    verbs: [list, watch]
+  - apiGroups: [hypershift.openshift.io]
+    resources: [hostedclusters]
+    verbs: [get]
+  - apiGroups: [config.openshift.io]
+    resources: [clusterversions]
+    verbs: [list, watch]
+  - apiGroups: [operator.openshift.io]
+    resources: [machineconfigurations]
+    resourceNames: [cluster]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+---
+# Source: poolguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: poolguard
+  labels:
+    app.kubernetes.io/name: poolguard
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: poolguard}
+subjects:
+  - {kind: ServiceAccount, name: poolguard, namespace: "poolguard"}
+---
+# Source: poolguard/templates/service.yaml
+apiVersion: v1
+kind: Service
+metadata:
+  namespace: "poolguard"
+  name: poolguard
+  labels:
+    app.kubernetes.io/name: poolguard
+  annotations:
+    service.beta.openshift.io/serving-cert-secret-name: "poolguard-tls"
+spec:
+  selector:
+    app.kubernetes.io/name: poolguard
+    app.kubernetes.io/component: webhook
+  ports:
+    - {name: https, port: 443, targetPort: https}
+    - {name: metrics, port: 8080, targetPort: metrics}
+---
+# Source: poolguard/templates/deployment.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  namespace: "poolguard"
+  name: poolguard
+  labels:
+    app.kubernetes.io/name: poolguard
+spec:
+  replicas: 2
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: poolguard
+      app.kubernetes.io/component: webhook
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: poolguard
+        app.kubernetes.io/component: webhook
+    spec:
+      serviceAccountName: poolguard
+      terminationGracePeriodSeconds: 30
+      # Links would set POOLGUARD_PORT, after the Service's name.
+      enableServiceLinks: false
+      securityContext:
+        # No runAsUser: OpenShift picks one from the namespace's range.
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      nodeSelector:
+        kubernetes.io/os: linux
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: poolguard
+              app.kubernetes.io/component: webhook
+      containers:
+        - name: poolguard
+          image: "registry.invalid/poolguard:0.1.0"
+          imagePullPolicy: IfNotPresent
+          terminationMessagePolicy: FallbackToLogsOnError
+          resources:
+            limits:
+              memory: 512Mi
+            requests:
+              cpu: 50m
+              memory: 128Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          args:
+            - serve
+            - --mode=enforce
+            - --namespace=poolguard
+            - --port=8443
+            - --metrics-port=8080
+            - --log-level=info
+            - --cert-dir=/etc/poolguard/tls
+          ports:
+            - {name: https, containerPort: 8443}
+            - {name: metrics, containerPort: 8080}
+          readinessProbe:
+            httpGet: {path: /readyz, port: metrics}
+            periodSeconds: 2
+            timeoutSeconds: 3
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 10
+            timeoutSeconds: 5
+            failureThreshold: 6
+          volumeMounts:
+            - {name: tls, mountPath: /etc/poolguard/tls, readOnly: true}
+      volumes:
+        - name: tls
+          secret: {secretName: "poolguard-tls"}
+---
+# Source: poolguard/templates/validating-webhooks.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: poolguard
+  labels:
+    app.kubernetes.io/name: poolguard
+  annotations:
+    service.beta.openshift.io/inject-cabundle: "true"
+webhooks:
+  # The only entry that fails closed. No recovery needs these deletes.
+  - name: deletes.poolguard.dev
+    failurePolicy: Fail
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "poolguard"
+        name: poolguard
+        path: /validate
+        port: 443
+    rules:
+      - apiGroups: [machineconfiguration.openshift.io]
+        apiVersions: [v1]
+        resources: [machineconfigs, machineconfigpools]
+        operations: [DELETE]
+    matchConditions:
+      # By oldObject, because a collection delete has no request.name.
+      - name: pool-or-rendered-config
+        expression: >-
+          request.kind.kind == 'MachineConfigPool' || oldObject.metadata.name.startsWith('rendered-')
+
+  - name: configs.poolguard.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "poolguard"
+        name: poolguard
+        path: /validate
+        port: 443
+    rules:
+      - apiGroups: [machineconfiguration.openshift.io]
+        apiVersions: [v1]
+        resources: [machineconfigs]
+        operations: [CREATE, UPDATE, DELETE]
+      - apiGroups: [machineconfiguration.openshift.io]
+        apiVersions: [v1]
+        resources: [kubeletconfigs]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [hypershift.openshift.io]
+        apiVersions: [v1beta1]
+        resources: [nodepools]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: other-deletes-and-writes-by-people
+        expression: |-
+          request.operation == 'DELETE' ? !oldObject.metadata.name.startsWith('rendered-') :
+          !(has(request.userInfo.groups) && 'system:nodes' in request.userInfo.groups) &&
+          !request.userInfo.username.startsWith('system:serviceaccount:openshift-machine-config-operator:') &&
+          !request.userInfo.username.startsWith('system:serviceaccount:openshift-cluster-node-tuning-operator:') &&
+          !(request.userInfo.username in ["system:serviceaccount:hypershift:operator","system:serviceaccount:poolguard:poolguard"])
+      - name: nodepool-references-change
+        expression: |-
+          request.kind.kind != 'NodePool' || ['config', 'tuningConfig'].exists(field,
+            (field in object.spec ? object.spec[field] : []) !=
+            (oldObject != null && field in oldObject.spec ? oldObject.spec[field] : []))
+
+  - name: configmaps.poolguard.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "poolguard"
+        name: poolguard
+        path: /validate
+        port: 443
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE, UPDATE, DELETE]
+    namespaceSelector:
+      matchExpressions:
+        - {key: hypershift.openshift.io/hosted-control-plane, operator: DoesNotExist}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["poolguard"]}
+    matchConditions:
+      - name: outside-system-namespaces
+        expression: >-
+          !request.namespace.startsWith('kube-') && !request.namespace.startsWith('openshift-')
+      - name: has-a-payload-key
+        expression: |-
+          [object, oldObject].exists(o,
+            o != null && has(o.data) && ('config' in o.data || 'tuning' in o.data))
+      - name: by-a-person
+        expression: |-
+          !(has(request.userInfo.groups) && 'system:nodes' in request.userInfo.groups) &&
+          !request.userInfo.username.startsWith('system:serviceaccount:openshift-machine-config-operator:') &&
+          !request.userInfo.username.startsWith('system:serviceaccount:openshift-cluster-node-tuning-operator:') &&
+          !(request.userInfo.username in ["system:serviceaccount:hypershift:operator","system:serviceaccount:poolguard:poolguard"])
+
+  - name: nodes.poolguard.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "poolguard"
+        name: poolguard
+        path: /validate
+        port: 443
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [nodes]
+        operations: [UPDATE]
+    matchConditions:
+      - name: by-a-person
+        expression: |-
+          !(has(request.userInfo.groups) && 'system:nodes' in request.userInfo.groups) &&
+          !request.userInfo.username.startsWith('system:serviceaccount:openshift-machine-config-operator:') &&
+          !request.userInfo.username.startsWith('system:serviceaccount:openshift-cluster-node-tuning-operator:') &&
+          !(request.userInfo.username in ["system:serviceaccount:hypershift:operator","system:serviceaccount:poolguard:poolguard"])
+      - name: config-annotation-changes
+        expression: |-
+          ['machineconfiguration.openshift.io/currentConfig', 'machineconfiguration.openshift.io/desiredConfig'].exists(key,
+            (has(object.metadata.annotations) && key in object.metadata.annotations ? object.metadata.annotations[key] : '') !=
+            (has(oldObject.metadata.annotations) && key in oldObject.metadata.annotations ? oldObject.metadata.annotations[key] : ''))

@@ -1,0 +1,77 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { format, resolveConfig } from 'prettier';
+import { requireProgram } from '../sandbox/binaries.ts';
+import { RULES } from '../src/rules/index.ts';
+import type { Rule } from '../src/rules/rule.ts';
+
+const SCHEMA = 'deploy/chart/values.schema.json';
+
+/** Each generated file, and how to make it. The schema comes first, since Helm reads it. */
+export const GENERATED: Record<string, () => string | Promise<string>> = {
+  [SCHEMA]: () => pretty(SCHEMA, valuesSchema()),
+  'docs/rules.md': () => pretty('docs/rules.md', ruleReference()),
+  'deploy/install.yaml': () => manifests('self-managed'),
+  'deploy/install-openshift.yaml': () => manifests('service-ca'),
+};
+
+async function pretty(filepath: string, text: string): Promise<string> {
+  return format(text, { ...(await resolveConfig(filepath)), filepath });
+}
+
+function valuesSchema(): string {
+  const ids = JSON.stringify(RULES.map(({ id }) => id));
+  return readFileSync(SCHEMA, 'utf8').replace(
+    /("propertyNames":\s*{\s*"enum":\s*)\[[^\]]*\]/,
+    `$1${ids}`,
+  );
+}
+
+function manifests(tlsSource: string): string {
+  const args = [
+    'template',
+    'poolguard',
+    'deploy/chart',
+    '--namespace',
+    'poolguard',
+    '--kube-version',
+    '1.28.0',
+  ];
+  const rendered = execFileSync(
+    requireProgram('helm'),
+    [...args, '--set', `tls.source=${tlsSource}`],
+    {
+      encoding: 'utf8',
+    },
+  );
+  return [
+    '# Set the image before you apply this: no image is published (see docs/install.md).',
+    '# It enforces, so until its pods run, rendered configs and pools cannot be deleted.',
+    '# Rendered from deploy/chart by `npm run generate`.',
+    // Helm's versions differ in the blank lines that they leave between documents.
+    rendered.replace(/^---\n/, '').replace(/\n+(?=---\n|$)/g, '\n'),
+  ].join('\n');
+}
+
+function ruleReference(): string {
+  const defaultOf = (rule: Rule): string => `${rule.action}${rule.review ? '' : ' (`audit` only)'}`;
+  return [
+    '# Rules',
+    '<!-- Generated from src/rules by `npm run generate`. -->',
+    '`--rule ID=deny|warn|off` changes an action. [Verdicts](verdicts.md) says whom the rules ' +
+      'apply to and how to override one; [content checks](content-checks.md) lists what the content rules look at.',
+    [
+      '| Rule | Default | Fires on |',
+      '|---|---|---|',
+      ...RULES.map(
+        (rule) => `| [\`${rule.id}\`](#${rule.id}) | ${defaultOf(rule)} | ${rule.docs.summary} |`,
+      ),
+    ].join('\n'),
+    ...RULES.flatMap(({ id, docs }) => [
+      `## ${id}`,
+      docs.prevents,
+      `\`\`\`text\n${docs.example}\n\`\`\``,
+      `**The way out.** ${docs.wayOut}`,
+    ]),
+  ].join('\n\n');
+}

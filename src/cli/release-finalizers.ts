@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Command } from 'commander';
+import * as v from 'valibot';
+import type { ApiClient } from '../cluster/api-client.ts';
+import { ApiView } from '../cluster/api-view.ts';
+import type { ClusterChoice } from '../cluster/kubeconfig.ts';
+import { pathOf } from '../cluster/paths.ts';
+import { list, read } from '../kube/shape.ts';
+import { FINALIZER, machineConfigs } from '../mco/machine-configs.ts';
+import { hasFinalizer, setFinalizer } from '../mutations/finalizers.ts';
+import { word } from '../text/escape.ts';
+import { count } from '../text/phrases.ts';
+import { connect } from './connect.ts';
+import { clusterOptions, examples, namespaceName } from './options.ts';
+
+const PODS = { group: '', plural: 'pods', versions: ['v1'] };
+const WEBHOOK_PODS = 'app.kubernetes.io/name=poolguard,app.kubernetes.io/component=webhook';
+const POD_WAIT_SECONDS = 120;
+const MAX_ROUNDS = 5;
+
+export function releaseFinalizersCommand(): Command {
+  const command = new Command('release-finalizers')
+    .description(`Remove ${FINALIZER} from every MachineConfig`)
+    .option(
+      '--wait-for-pods <namespace>',
+      "first wait until poolguard's pods there have gone",
+      namespaceName,
+    )
+    .addHelpText(
+      'after',
+      examples('poolguard release-finalizers   # after switching mutations.finalizer off'),
+    )
+    .action(run);
+  for (const option of clusterOptions()) command.addOption(option);
+  return command;
+}
+
+async function run(flags: ClusterChoice & { waitForPods?: string }): Promise<void> {
+  const api = await connect(flags);
+  if (flags.waitForPods) await waitForPods(api, flags.waitForPods);
+
+  let released = 0;
+  // Another round catches the configs that changed between the list and the patch.
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const holding = (await new ApiView(api).confirmed(machineConfigs)).all().filter(hasFinalizer);
+    if (holding.length === 0) {
+      console.log(
+        `Removed ${FINALIZER} from ${count(released, 'MachineConfig')}. None has it now.`,
+      );
+      return;
+    }
+    for (const config of holding) {
+      if (!(await setFinalizer(api, config, false))) continue;
+      released++;
+      if (config.terminating)
+        console.log(`${word(config.name)} was waiting to be deleted, and may now be gone.`);
+    }
+  }
+  throw new Error(`${FINALIZER} keeps coming back: switch mutations.finalizer off first`);
+}
+
+async function waitForPods(api: ApiClient, namespace: string): Promise<void> {
+  const path = `${pathOf(PODS, { namespace })}?labelSelector=${encodeURIComponent(WEBHOOK_PODS)}`;
+  for (let waited = 0; waited < POD_WAIT_SECONDS; waited++) {
+    const { items } = read(
+      v.object({ items: list(v.unknown()) }),
+      await api.json(path),
+      'the list of pods',
+    );
+    if (items.length === 0) return;
+    if (waited === 0)
+      console.log(`Waiting for ${count(items.length, 'pod')} in ${namespace} to go.`);
+    await sleep(1000);
+  }
+  throw new Error(`poolguard still has pods in ${namespace}, so no finalizer was removed`);
+}

@@ -1,0 +1,35 @@
+import { MIRROR_LABEL } from '../hypershift/mirrors.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { FINALIZER } from '../mco/machine-configs.ts';
+import { isRendered } from '../mco/names.ts';
+import type { Change } from '../rules/rule.ts';
+
+export interface PatchOperation {
+  readonly op: 'add' | 'remove';
+  readonly path: string;
+  readonly value?: unknown;
+}
+
+/** A patch that does not apply fails the request whatever the failure policy, so each must apply. */
+export const MUTATIONS = {
+  'mutable-mirrors': keepMirrorMutable,
+  finalizer: addFinalizer,
+} satisfies Record<string, (change: Change) => PatchOperation[]>;
+
+export type MutationId = keyof typeof MUTATIONS;
+
+function keepMirrorMutable({ operation, kind, object, oldObject }: Change): PatchOperation[] {
+  const isMirror = kind === Kinds.ConfigMap && MIRROR_LABEL in object.metadata.labels;
+  if (operation === 'DELETE' || !isMirror || object.immutable !== true) return [];
+  // The API server refuses to thaw a ConfigMap, so this would spoil a legal update of its labels.
+  if (oldObject?.immutable === true) return [];
+  // Removed and not set to false, which stays the sign of an operator that has the fix.
+  return [{ op: 'remove', path: '/immutable' }];
+}
+
+function addFinalizer({ operation, kind, object }: Change): PatchOperation[] {
+  const { name, finalizers } = object.metadata;
+  if (operation !== 'CREATE' || kind !== Kinds.MachineConfig || !isRendered(name)) return [];
+  if (finalizers.includes(FINALIZER)) return [];
+  return [{ op: 'add', path: '/metadata/finalizers', value: [...finalizers, FINALIZER] }];
+}
