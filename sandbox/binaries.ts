@@ -38,10 +38,8 @@ export function findOnPath(name: string): string | undefined {
 
 export function findProgram(program: Program): string | undefined {
   const cached = join(CACHE, PACKAGES[program], 'bin');
-  // The server's package brings a kubectl of its own version, which beats an older one on PATH.
-  const matching = program === 'kubectl' ? join(CACHE, 'kubernetes-server', 'bin') : undefined;
   return (
-    findIn([process.env.KUBEBUILDER_ASSETS, matching], program) ??
+    findIn([process.env.KUBEBUILDER_ASSETS], program) ??
     findOnPath(program) ??
     findIn([cached], program)
   );

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import { requireProgram } from '../sandbox/binaries.ts';
 import { RULES } from '../src/rules/index.ts';
-import type { Rule } from '../src/rules/rule.ts';
+import { defaultOf } from '../src/rules/rule.ts';
 
 const SCHEMA = 'deploy/chart/values.schema.json';
 
@@ -54,7 +54,6 @@ function manifests(tlsSource: string): string {
 }
 
 function ruleReference(): string {
-  const defaultOf = (rule: Rule): string => `${rule.action}${rule.review ? '' : ' (`audit` only)'}`;
   return [
     '# Rules',
     '<!-- Generated from src/rules by `npm run generate`. -->',

@@ -1,5 +1,9 @@
 import { ApiClient, describeFailure, hasStatus } from '../cluster/api-client.ts';
+import { ApiView } from '../cluster/api-view.ts';
+import { loadDump } from '../cluster/files/dump.ts';
 import { loadKubeConfig, type ClusterChoice } from '../cluster/kubeconfig.ts';
+import type { ClusterView } from '../kube/view.ts';
+import { Progress } from './terminal.ts';
 
 const PATIENCE_MS = 10_000;
 
@@ -15,4 +19,25 @@ export async function connect(choice: ClusterChoice): Promise<ApiClient> {
     });
   }
   return api;
+}
+
+export interface Source extends ClusterChoice {
+  readonly from?: string | undefined;
+}
+
+export interface Opened {
+  readonly view: ClusterView;
+  /** The files of a dump that could not be read. */
+  readonly broken: readonly string[];
+}
+
+/** The dump that `--from` names, or else the cluster. */
+export async function openView(source: Source, keepWhole?: ReadonlySet<string>): Promise<Opened> {
+  if (source.from === undefined) return { view: new ApiView(await connect(source)), broken: [] };
+  const progress = new Progress();
+  try {
+    return await loadDump(source.from, { keepWhole, onFile: () => progress.step() });
+  } finally {
+    progress.clear();
+  }
 }

@@ -1,8 +1,7 @@
 import { CommanderError } from 'commander';
 import { messageOf } from '../text/escape.ts';
-import { createProgram, errorLine } from './program.ts';
-
-const COULD_NOT_RUN = 2;
+import { createProgram } from './program.ts';
+import { COULD_NOT_RUN, errorLine } from './terminal.ts';
 
 // `poolguard audit | head` closes the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { ACTIONS, type Action, type Policy } from '../engine/policy.ts';
 import { RULES } from '../rules/index.ts';
 import { quote } from '../text/escape.ts';
@@ -35,6 +35,24 @@ function parseRuleAction(setting: string): [string, Action] {
   const action = ACTIONS.find((known) => known === rest.join('='));
   if (!action) throw new InvalidArgumentError(`Write ${id}=deny, ${id}=warn or ${id}=off.`);
   return [id, action];
+}
+
+export function fromOption(): Option {
+  return new Option(
+    '--from <path>',
+    'read a dump: a must-gather or other folder, a .tar.gz, or `oc get` output',
+  );
+}
+
+export function outputOption(...formats: string[]): Option {
+  return new Option('-o, --output <format>', 'the form of the output')
+    .choices(['text', ...formats])
+    .default('text');
+}
+
+export function withOptions(command: Command, ...options: Option[]): Command {
+  for (const option of options) command.addOption(option);
+  return command;
 }
 
 export function policyFrom({ rule }: RuleFlags): Policy {

@@ -1,8 +1,13 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { printable } from '../text/escape.ts';
+import { auditCommand } from './audit.ts';
+import { checkCommand } from './check.ts';
+import { refsCommand } from './refs.ts';
 import { releaseFinalizersCommand } from './release-finalizers.ts';
+import { restoreCommand } from './restore.ts';
+import { rulesCommand } from './rules.ts';
 import { serveCommand } from './serve.ts';
+import { errorLine } from './terminal.ts';
 
 export function createProgram(): Command {
   const program = new Command('poolguard')
@@ -12,12 +17,16 @@ export function createProgram(): Command {
     .configureOutput({
       outputError: (text, write) => write(errorLine(text.trim().replace(/^error: /, ''))),
     });
-  for (const command of [serveCommand(), releaseFinalizersCommand()]) {
+  for (const command of [
+    auditCommand(),
+    checkCommand(),
+    refsCommand(),
+    restoreCommand(),
+    rulesCommand(),
+    serveCommand(),
+    releaseFinalizersCommand(),
+  ]) {
     program.addCommand(command.copyInheritedSettings(program));
   }
   return program;
-}
-
-export function errorLine(message: string): string {
-  return `poolguard: ${printable(message.replaceAll('\n', ' '))}\n`;
 }

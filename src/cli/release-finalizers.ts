@@ -11,7 +11,7 @@ import { hasFinalizer, setFinalizer } from '../mutations/finalizers.ts';
 import { word } from '../text/escape.ts';
 import { count } from '../text/phrases.ts';
 import { connect } from './connect.ts';
-import { clusterOptions, examples, namespaceName } from './options.ts';
+import { clusterOptions, examples, namespaceName, withOptions } from './options.ts';
 
 const PODS = { group: '', plural: 'pods', versions: ['v1'] };
 const WEBHOOK_PODS = 'app.kubernetes.io/name=poolguard,app.kubernetes.io/component=webhook';
@@ -31,8 +31,7 @@ export function releaseFinalizersCommand(): Command {
       examples('poolguard release-finalizers   # after switching mutations.finalizer off'),
     )
     .action(run);
-  for (const option of clusterOptions()) command.addOption(option);
-  return command;
+  return withOptions(command, ...clusterOptions());
 }
 
 async function run(flags: ClusterChoice & { waitForPods?: string }): Promise<void> {

@@ -43,6 +43,12 @@ export class LiveCluster {
     return new ReviewView(this, budget);
   }
 
+  /** A view for work that starts now. */
+  viewFor(ms: number): ClusterView {
+    const arrived = performance.now();
+    return this.view({ arrived, deadline: arrived + ms });
+  }
+
   cached<T extends Named>(resource: Resource<T>): Table<T> {
     const informer = this.informers.find((candidate) => candidate.resource === resource);
     if (!informer) throw new Error(`no informer watches ${resource.id}`);

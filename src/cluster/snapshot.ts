@@ -1,12 +1,15 @@
 import { CannotTell } from '../kube/cannot-tell.ts';
 import { kindOf, type Kind } from '../kube/kinds.ts';
 import { keyOf, type KubeObject, type Named } from '../kube/object.ts';
-import type { Resource } from '../kube/resource.ts';
+import { belongsTo, type Resource } from '../kube/resource.ts';
 import { Table } from '../kube/table.ts';
 import type { ClusterView } from '../kube/view.ts';
 
-/** Says why a kind, or one object of it, may be absent from a snapshot and yet exist. */
-export type Coverage = (kind: Kind, ref?: Named) => string | undefined;
+/**
+ * Says why a snapshot cannot answer for a kind, if it cannot: for `some` of its objects, for `all`
+ * of them, or for the absence of a named one.
+ */
+export type Coverage = (kind: Kind, extent: 'some' | 'all' | Named) => string | undefined;
 
 /** A view of objects that are all in memory. Of two with the same name, the later one counts. */
 export class Snapshot implements ClusterView {
@@ -27,14 +30,15 @@ export class Snapshot implements ClusterView {
 
   cached<T extends Named>(resource: Resource<T>): Promise<Table<T>> {
     return Promise.resolve().then(() => {
-      this.#requireCoverage(resource.kind);
+      this.#requireCoverage(resource.kind, 'some');
       const table = (this.#tables.get(resource) as Table<T> | undefined) ?? this.#build(resource);
       this.#tables.set(resource, table);
       return table;
     });
   }
 
-  confirmed<T extends Named>(resource: Resource<T>): Promise<Table<T>> {
+  async confirmed<T extends Named>(resource: Resource<T>): Promise<Table<T>> {
+    this.#requireCoverage(resource.kind, 'all');
     return this.cached(resource);
   }
 
@@ -46,16 +50,15 @@ export class Snapshot implements ClusterView {
     });
   }
 
-  #requireCoverage(kind: Kind, ref?: Named): void {
-    const gap = this.gapIn(kind, ref);
+  #requireCoverage(...question: Parameters<Coverage>): void {
+    const gap = this.gapIn(...question);
     if (gap) throw new CannotTell(gap);
   }
 
   #build<T extends Named>(resource: Resource<T>): Table<T> {
     const table = new Table(resource);
     for (const object of this.#objects.get(resource.kind)?.values() ?? []) {
-      const labelled = resource.withLabels?.every((label) => label in object.metadata.labels);
-      if (labelled ?? true) table.put(resource.reduce(object));
+      if (belongsTo(resource, object)) table.put(resource.reduce(object));
     }
     return table;
   }

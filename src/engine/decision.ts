@@ -1,6 +1,6 @@
 import type { Kind } from '../kube/kinds.ts';
 import type { Named } from '../kube/object.ts';
-import type { Change, Operation } from '../rules/rule.ts';
+import type { Change, Finding, Operation } from '../rules/rule.ts';
 import type { Override } from './override.ts';
 import type { User } from './policy.ts';
 
@@ -14,6 +14,7 @@ export interface Request extends Named {
   readonly object: unknown;
   readonly oldObject: unknown;
   readonly cascade?: Change['cascade'];
+  readonly mayQuote?: Change['mayQuote'];
   readonly time: Date;
 }
 
@@ -23,13 +24,11 @@ export type Outcome = (typeof OUTCOMES)[number];
 export type Verdict = Outcome | 'allowed';
 
 /** A finding, after the mode, the rule's action and the override have had their say. */
-export interface Result {
+export interface Result extends Pick<Finding, 'message' | 'remedy' | 'field' | 'configMap'> {
   readonly rule: string;
   readonly outcome: Outcome;
   /** The rule could not tell, and the message says why. */
   readonly undecided: boolean;
-  readonly message: string;
-  readonly remedy: string;
   /** What a rule threw, if that was a bug. It is for the log alone. */
   readonly bug?: unknown;
 }

@@ -44,14 +44,15 @@ function applies(rule: Rule, request: Request, policy: Policy): boolean {
   );
 }
 
-export function readChange({ operation, kind, object, oldObject, cascade, time }: Request): Change {
+export function readChange({ object, oldObject, ...request }: Request): Change {
+  const { operation } = request;
   const subject = readObject(operation === 'DELETE' ? oldObject : object);
   // Without a name, a search for references would find none.
   if (operation === 'DELETE' && !subject.metadata.name) {
     throw new CannotTell('the object has no name');
   }
   const replaced = operation === 'UPDATE' ? readObject(oldObject, 'the stored object') : undefined;
-  return { operation, kind, cascade, time, object: subject, oldObject: replaced };
+  return { ...request, object: subject, oldObject: replaced };
 }
 
 async function attempt(rule: Rule, change: Change, view: ClusterView): Promise<Attempt> {
@@ -83,10 +84,10 @@ function judge(
     const { rule } = entry;
     const overridden = allows(override, rule.id);
     if ('findings' in entry) {
-      return entry.findings.map(({ level, message, remedy, aftermath }) => {
+      return entry.findings.map(({ level, remedy, aftermath, ...rest }) => {
         const outcome = level === 'violation' && denies(rule) ? refusal(overridden) : 'warned';
         const advice = outcome === 'overridden' ? (aftermath ?? remedy) : remedy;
-        return { rule: rule.id, outcome, undecided: level === 'gap', message, remedy: advice };
+        return { ...rest, rule: rule.id, outcome, undecided: level === 'gap', remedy: advice };
       });
     }
     const refuses = entry === failedGuard && isIrreversible(request);

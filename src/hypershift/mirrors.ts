@@ -9,6 +9,7 @@ import { sourceOf } from './source.ts';
 
 /** Its value is "true", but empty on 4.17. */
 export const MIRROR_LABEL = `${HYPERSHIFT_GROUP}/mirrored-config`;
+export const NODE_POOL_LABEL = `${HYPERSHIFT_GROUP}/nodePool`;
 
 /** The operator's copy of a source ConfigMap, in the hosted control plane's namespace. */
 export interface Mirror {
@@ -36,3 +37,20 @@ export const mirrors: Resource<Mirror> = {
 export function mirrorRef(pool: NodePool, source: string): Required<Named> {
   return { namespace: controlPlaneNamespace(pool), name: mirrorName(source, pool.name) };
 }
+
+/** The KubeletConfigs that the tuning operator makes from profiles, indexed by `<namespace>/<pool>`. */
+export const generatedKubeletConfigs: Resource<Required<Named> & { pool: string }> = {
+  id: 'generated-kubeletconfigs',
+  kind: Kinds.ConfigMap,
+  metadataOnly: true,
+  withLabels: [
+    `${HYPERSHIFT_GROUP}/nto-generated-machine-config`,
+    `${HYPERSHIFT_GROUP}/kubeletconfig-config`,
+  ],
+  reduce: ({ metadata: { namespace, name, labels } }) => ({
+    namespace,
+    name,
+    pool: labels[NODE_POOL_LABEL] ?? '',
+  }),
+  indexKeys: ({ namespace, pool }) => [`${namespace}/${pool}`],
+};

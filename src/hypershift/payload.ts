@@ -1,9 +1,10 @@
 import { CannotTell } from '../kube/cannot-tell.ts';
+import { conform } from '../kube/conform.ts';
 import { isRecord } from '../kube/shape.ts';
 import { parseDocument, splitDocuments, YamlSyntaxError, type Chunk } from '../kube/yaml.ts';
 
-export const MAX_DOCUMENTS = 200;
-export const MAX_PUNCTUATION = 100_000;
+const MAX_DOCUMENTS = 200;
+const MAX_PUNCTUATION = 50_000;
 
 /** One manifest inside a ConfigMap value. */
 export interface PayloadDocument extends Chunk {
@@ -42,16 +43,32 @@ export function readPayload(text: string): Payload {
   return { documents, syntaxErrors };
 }
 
-function readDocument(chunk: Chunk): PayloadDocument {
-  const value = parseDocument(chunk);
+/** A `tuning` value is not split: the operator reads its first YAML document, and strictly. */
+export function readTuningPayload(text: string): Payload {
+  refuseDenseText(text);
+  const start = text.search(/^[ \t]*(?!---)[^\s#%]|^--- +[^\s#]/m);
+  if (start === -1) return { documents: [], syntaxErrors: [] };
+  const length = text.slice(start).search(/\n---(\s|$)/);
+  const chunk = { text: length === -1 ? text : text.slice(0, start + length + 1), line: 1 };
+  try {
+    return { documents: [readDocument(chunk, true)], syntaxErrors: [] };
+  } catch (error) {
+    if (error instanceof YamlSyntaxError) return { documents: [], syntaxErrors: [error] };
+    throw error;
+  }
+}
+
+function readDocument(chunk: Chunk, uniqueKeys = false): PayloadDocument {
+  const value = parseDocument(chunk, { uniqueKeys });
   const content = isRecord(value) ? value : {};
-  const { apiVersion, kind } = content;
-  return {
-    ...chunk,
-    content,
-    apiVersion: typeof apiVersion === 'string' ? apiVersion : '',
-    kind: typeof kind === 'string' ? kind : '',
-  };
+  const decoding = { foldCase: true, onWrongType: () => undefined };
+  const { apiVersion = '', kind = '' } =
+    conform(content, { apiVersion: 'string', kind: 'string' }, '', decoding) ?? {};
+  return { ...chunk, content, apiVersion, kind };
+}
+
+export function isKind({ apiVersion, kind }: PayloadDocument, wanted: string): boolean {
+  return `${apiVersion} ${kind}` === wanted;
 }
 
 /** Every YAML value needs one of these marks, so counting them bounds the parser's work. */

@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
 import * as v from 'valibot';
-import { MCO_GROUP } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/object.ts';
-import { read, stringMap, type StringMap } from '../kube/shape.ts';
-import { readPayload, type Payload } from './payload.ts';
-
-const MIRRORED_KINDS = ['KubeletConfig', 'ContainerRuntimeConfig'];
+import { isRecord, read, stringMap, type StringMap } from '../kube/shape.ts';
+import { isKind, readPayload, readTuningPayload, type Payload } from './payload.ts';
+import { KUBELET_CONFIG, RUNTIME_CONFIG } from './payload-kinds.ts';
 
 /** A ConfigMap as a NodePool reads it. Its payload is parsed only if someone asks. */
 export class Source {
   #config?: Payload;
+  #tuning?: Payload;
+  #digest?: string;
 
   constructor(
     readonly name: string,
@@ -21,17 +21,30 @@ export class Source {
     return (this.#config ??= readPayload(this.data.config ?? ''));
   }
 
+  /** The one document under the key `tuning`. */
+  get tuning(): Payload {
+    return (this.#tuning ??= readTuningPayload(this.data.tuning ?? ''));
+  }
+
   get isMirrored(): boolean {
     return this.config.documents.some(
-      ({ apiVersion, kind }) => apiVersion === `${MCO_GROUP}/v1` && MIRRORED_KINDS.includes(kind),
+      (document) => isKind(document, KUBELET_CONFIG) || isKind(document, RUNTIME_CONFIG),
     );
   }
 
   /** Covers every key of `data`, since a mirror copies them all. */
   get digest(): string {
-    const entries = Object.entries(this.data).sort(([a], [b]) => (a < b ? -1 : 1));
-    return createHash('sha256').update(JSON.stringify(entries)).digest('base64');
+    return (this.#digest ??= digestOf(this.data));
   }
+}
+
+/** The same for values that differ only in the order of their keys. */
+export function digestOf(value: unknown): string {
+  const ordered = (_key: string, child: unknown): unknown =>
+    isRecord(child)
+      ? Object.fromEntries(Object.entries(child).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : child;
+  return createHash('sha256').update(JSON.stringify(value, ordered)).digest('base64');
 }
 
 const shape = v.object({ data: stringMap });

@@ -36,6 +36,10 @@ export function findKind(group: string, kind: string): Kind | undefined {
   return Object.values(Kinds).find((known) => known.kind === kind && known.group === group);
 }
 
+export function apiVersionOf({ group, versions }: Kind): string {
+  return [group, versions[0]].filter(Boolean).join('/');
+}
+
 export function kindOf({
   apiVersion,
   kind,

@@ -1,6 +1,9 @@
 import * as v from 'valibot';
 import { list, read, section, stringMap, text } from './shape.ts';
 
+/** Where kubectl keeps a whole second copy of an object. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
 const metadata = v.object({
   name: text,
   namespace: text,

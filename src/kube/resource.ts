@@ -1,4 +1,4 @@
-import type { Kind } from './kinds.ts';
+import { kindOf, type Kind } from './kinds.ts';
 import type { KubeObject, Named } from './object.ts';
 
 /** A set of objects that rules list, and the little that is kept of each. */
@@ -12,4 +12,11 @@ export interface Resource<T extends Named = Named> {
   reduce(object: KubeObject): T;
   /** The keys under which `Table.find` returns the record. */
   indexKeys?(record: T): string[];
+}
+
+export function belongsTo(resource: Resource, object: KubeObject): boolean {
+  const labels = resource.withLabels ?? [];
+  return (
+    kindOf(object) === resource.kind && labels.every((label) => label in object.metadata.labels)
+  );
 }

@@ -10,12 +10,22 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Go writes an empty field as null or leaves it out; both read as the zero value here. */
 export const text = v.nullish(v.string(), '');
 
+export function isStringMap(value: unknown): value is Record<string, string | null> {
+  return (
+    isRecord(value) &&
+    Object.values(value).every((entry) => entry === null || typeof entry === 'string')
+  );
+}
+
 // Not v.record, which drops legal keys such as "constructor" and "__proto__".
-export const stringMap = v.nullish(
-  v.custom<StringMap>(
-    (value) => isRecord(value) && Object.values(value).every((entry) => typeof entry === 'string'),
+export const stringMap = v.pipe(
+  v.nullish(v.custom<Record<string, string | null>>(isStringMap), () => ({})),
+  // A key that YAML leaves without a value is stored with an empty one.
+  v.transform((map): StringMap =>
+    Object.values(map).includes(null)
+      ? Object.fromEntries(Object.entries(map).map(([key, value]) => [key, value ?? '']))
+      : (map as StringMap),
   ),
-  () => ({}),
 );
 
 export function list<Item extends v.GenericSchema>(

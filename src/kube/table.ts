@@ -37,6 +37,11 @@ export class Table<T extends Named> {
     return byName(this.#records.values());
   }
 
+  /** Every index key under which there is a record. */
+  keys(): string[] {
+    return [...this.#index.keys()];
+  }
+
   put(record: T): void {
     const stored = this.get(record);
     // Most events are heartbeats that change nothing that is kept.

@@ -1,9 +1,11 @@
-import * as yaml from 'js-yaml';
+// Version 4, because 5 enforces YAML 1.2's indentation and refuses much that kubectl reads.
+import yaml from 'js-yaml';
 import { CannotTell } from './cannot-tell.ts';
 import { KUBERNETES_SCHEMA } from './yaml-schema.ts';
 
-export const MAX_DEPTH = 100;
-export const MAX_ALIASED_NODES = 50_000;
+// The depth is also the parser's own limit.
+const MAX_DEPTH = 100;
+const MAX_ALIAS_GROWTH = 256 * 1024;
 
 /** Says where the text is broken, never what it holds: parsers' excerpts carry secrets. */
 export class YamlSyntaxError extends Error {
@@ -48,57 +50,65 @@ export function countLineBreaks(text: string): number {
   return breaks;
 }
 
-/** Reads one chunk. A repeated key takes its last value. */
-export function parseDocument({ text, line }: Chunk): unknown {
+export interface ParseOptions {
+  /** Otherwise a repeated key takes its last value. */
+  readonly uniqueKeys?: boolean;
+  /** Receives the line on which each mapping and list starts. */
+  readonly lines?: WeakMap<object, number>;
+}
+
+/** Reads one chunk's first document. */
+export function parseDocument({ text, line }: Chunk, options: ParseOptions = {}): unknown {
+  const end = text.search(/\n\.\.\.(\s|$)/);
+  const source = end === -1 ? text : text.slice(0, end + 1);
   try {
-    const events = yaml.parseEvents(text, { maxDepth: MAX_DEPTH });
-    refuseAliasBombs(text, events);
-    return yaml.constructFromEvents(events, {
-      source: text,
+    const [document] = yaml.loadAll(source, null, {
       schema: KUBERNETES_SCHEMA,
-      json: true,
-      maxTotalMergeKeys: MAX_ALIASED_NODES,
-    })[0];
+      json: !options.uniqueKeys,
+      listener: options.lines && lineRecorder(options.lines, line),
+    });
+    // Aliases share objects, so loading is cheap; it is whoever walks the result that would hang.
+    if (source.includes('*')) refuseExpansion(document, source.length + MAX_ALIAS_GROWTH);
+    return document;
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
-    if (error.reason.includes('maxDepth')) {
-      throw new CannotTell(`the YAML nests deeper than ${MAX_DEPTH} levels`);
-    }
-    throw new YamlSyntaxError(line + (error.mark?.line ?? 0));
+    if (error.reason.includes('maxDepth')) throw tooDeep();
+    if (/maxTotalMergeKeys|abnormal merge/.test(error.reason)) throw tooLarge();
+    const repeated = error.reason === 'duplicated mapping key';
+    const at = (error.mark as yaml.Mark | undefined)?.line ?? 0;
+    throw new YamlSyntaxError(line + at, repeated ? 'a repeated key' : undefined);
   }
 }
 
-/** Aliases share objects, so loading is cheap; it is whoever walks the result that would hang. */
-function refuseAliasBombs(text: string, events: readonly yaml.Event[]): void {
-  const { ALIAS, DOCUMENT, POP, SCALAR } = yaml.EVENT_ID;
-  const sizes = new Map<string, number>();
-  const open: { anchor: string; nodesBefore: number }[] = [];
-  let nodes = 0;
-  let aliased = 0;
-  for (const event of events) {
-    if (event.type === DOCUMENT) continue;
-    if (event.type === POP) {
-      const closed = open.pop();
-      if (closed?.anchor) sizes.set(closed.anchor, nodes - closed.nodesBefore);
-      continue;
+function lineRecorder(lines: WeakMap<object, number>, first: number): yaml.LoadOptions['listener'] {
+  const opened: number[] = [];
+  return (event, { line, result }: { line: number; result: unknown }) => {
+    if (event === 'open') opened.push(line);
+    else {
+      const start = first + (opened.pop() ?? 0);
+      if (typeof result === 'object' && result && !lines.has(result)) lines.set(result, start);
     }
-    const anchor = event.anchorStart < 0 ? '' : text.slice(event.anchorStart, event.anchorEnd);
-    if (event.type === ALIAS) {
-      const size = sizes.get(anchor) ?? 1;
-      nodes += size;
-      aliased += size;
-      if (aliased > MAX_ALIASED_NODES) {
-        throw new CannotTell(`YAML aliases expand to more than ${MAX_ALIASED_NODES} values`);
-      }
-    } else if (event.type === SCALAR) {
-      // A long string weighs as much as the many short ones that would fill it.
-      const size = 1 + ((event.valueEnd - event.valueStart) >> 6);
-      nodes += size;
-      if (anchor) sizes.set(anchor, size);
-    } else {
-      // An alias inside its own anchor has no end.
-      if (anchor) sizes.set(anchor, Infinity);
-      open.push({ anchor, nodesBefore: nodes++ });
-    }
-  }
+  };
+}
+
+/** Written out in full, a document weighs no more than its text, unless aliases multiply it. */
+function refuseExpansion(document: unknown, allowance: number): void {
+  let weight = 0;
+  const weigh = (value: unknown, depth: number): void => {
+    if (depth > MAX_DEPTH) throw tooDeep();
+    weight += typeof value === 'string' ? value.length + 1 : 1;
+    if (weight > allowance) throw tooLarge();
+    if (typeof value !== 'object' || !value) return;
+    if (!Array.isArray(value)) weight += Object.keys(value).join('').length;
+    for (const child of Object.values(value)) weigh(child, depth + 1);
+  };
+  weigh(document, 0);
+}
+
+function tooDeep(): CannotTell {
+  return new CannotTell(`the YAML nests deeper than ${MAX_DEPTH} levels`);
+}
+
+function tooLarge(): CannotTell {
+  return new CannotTell(`YAML aliases add more than ${MAX_ALIAS_GROWTH / 1024} KiB`);
 }

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { Kinds } from '../kube/kinds.ts';
 import type { Resource } from '../kube/resource.ts';
 import { conditions, isTrue, read, section, text } from '../kube/shape.ts';
-import { referenceKeys } from './nodes.ts';
+import { referenceKeys } from './reference-keys.ts';
 
 export const BUILD_REFERENCES = ['spec.machineConfig.name', 'spec.desiredConfig.name'] as const;
 

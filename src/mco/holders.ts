@@ -6,8 +6,9 @@ import type { Table } from '../kube/table.ts';
 import type { ClusterView } from '../kube/view.ts';
 import { named } from '../text/phrases.ts';
 import { BUILD_REFERENCES, builds } from './builds.ts';
-import { NODE_REFERENCES, nodes, referenceKey } from './nodes.ts';
+import { NODE_REFERENCES, nodes } from './nodes.ts';
 import { POOL_REFERENCES, pools } from './pools.ts';
+import { configInKey, referenceKey } from './reference-keys.ts';
 
 /** The objects of one kind that hold a config through one field. */
 export interface Holders {
@@ -24,6 +25,8 @@ const LIVE_REFERENCES: readonly { resource: Resource; fields: readonly string[] 
 ];
 
 export interface References {
+  /** Every config that is held. */
+  configs(): string[];
   holdersOf(config: string): Holders[];
   /** Why some holders could not be read. While there is a gap, no holders is not a proof. */
   readonly gaps: readonly CannotTell[];
@@ -44,6 +47,9 @@ export async function readReferences(
   );
   return {
     gaps,
+    configs: () => [
+      ...new Set(sources.flatMap(({ table }) => table?.keys().map(configInKey) ?? [])),
+    ],
     holdersOf: (config) =>
       sources
         .flatMap(({ kind, fields, table }) =>

@@ -2,6 +2,7 @@ import { Kinds } from '../kube/kinds.ts';
 import { isTerminating } from '../kube/object.ts';
 import type { Resource } from '../kube/resource.ts';
 import type { StringMap } from '../kube/shape.ts';
+import type { ClusterView } from '../kube/view.ts';
 
 export const OWN_PREFIX = 'poolguard.dev/';
 /** Keeps a deleted rendered config readable while it is needed. The name is a stored format. */
@@ -40,3 +41,14 @@ export const machineConfigs: Resource<MachineConfig> = {
   },
   indexKeys: ({ owner }) => (owner?.uid ? [owner.uid] : []),
 };
+
+/**
+ * A list may be older than a reference, so an absence is confirmed by a read of its own. Nothing is
+ * absent where MachineConfigs are not served: a hosted cluster's Nodes hold hashes, not names.
+ */
+export async function isAbsent(view: ClusterView, name: string): Promise<boolean> {
+  const configs = await view.cached(machineConfigs);
+  return (
+    configs.served && !configs.get({ name }) && !(await view.fetch(Kinds.MachineConfig, { name }))
+  );
+}

@@ -27,3 +27,8 @@ export function poolInName(configName: string): string | undefined {
 export function isBuiltInPool(poolName: string): boolean {
   return BUILT_IN_POOLS.includes(poolName);
 }
+
+/** MCO's own inputs: `00-worker`, `01-worker-kubelet`, `99-worker-generated-registries` and the like. */
+export function isMcoInputName(configName: string): boolean {
+  return /^(00-[a-z]+|01-[a-z]+-(kubelet|container-runtime))$|-generated-/.test(configName);
+}

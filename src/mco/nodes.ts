@@ -2,6 +2,7 @@ import { Kinds } from '../kube/kinds.ts';
 import type { Resource } from '../kube/resource.ts';
 import type { StringMap } from '../kube/shape.ts';
 import { Annotation, isBuiltInPool, poolInName } from './names.ts';
+import { referenceKeys } from './reference-keys.ts';
 
 export const NODE_REFERENCES = ['currentConfig', 'desiredConfig', 'firstPivotConfig'] as const;
 
@@ -33,17 +34,13 @@ export const nodes: Resource<Node> = {
   indexKeys: (node) => NODE_REFERENCES.flatMap((field) => referenceKeys(field, node[field])),
 };
 
-export function referenceKey(field: string, config: string): string {
-  return `${field}=${config}`;
-}
-
-export function referenceKeys(field: string, config: string): string[] {
-  return config ? [referenceKey(field, config)] : [];
-}
-
 /** MCO reads it only to label a node that booted straight into a custom pool. */
 function pendingFirstPivot(annotations: StringMap): string {
   const config = annotations[Annotation.firstPivotConfig];
   if (!config || Annotation.customPoolLabelsApplied in annotations) return '';
   return isBuiltInPool(poolInName(config) ?? '') ? '' : config;
+}
+
+export function isDegraded({ state }: Node): boolean {
+  return state === 'Degraded' || state === 'Unreconcilable';
 }

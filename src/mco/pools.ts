@@ -4,7 +4,7 @@ import { isTerminating } from '../kube/object.ts';
 import type { Resource } from '../kube/resource.ts';
 import { labelSelector, type LabelSelector } from '../kube/selector.ts';
 import { conditions, isTrue, read, section, text } from '../kube/shape.ts';
-import { referenceKeys } from './nodes.ts';
+import { referenceKeys } from './reference-keys.ts';
 
 export const POOL_REFERENCES = ['spec.configuration.name', 'status.configuration.name'] as const;
 

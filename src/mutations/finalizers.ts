@@ -66,8 +66,7 @@ export async function keepFinalizers(
 }
 
 async function pass(cluster: LiveCluster, mode: Mode, log: Logger): Promise<void> {
-  const arrived = performance.now();
-  const view = cluster.view({ arrived, deadline: arrived + READ_BUDGET_MS });
+  const view = cluster.viewFor(READ_BUDGET_MS);
   const configs = (await unlessCannotTell(view.cached(machineConfigs)))?.all() ?? [];
 
   for (const config of configs.filter((each) => each.terminating && hasFinalizer(each))) {

@@ -2,16 +2,23 @@ import { mirrorRef, mirrors, type Mirror } from '../hypershift/mirrors.ts';
 import { nodePools, usedAs, type NodePool } from '../hypershift/node-pools.ts';
 import { sourceOf, type Source } from '../hypershift/source.ts';
 import { Kinds } from '../kube/kinds.ts';
-import { keyOf } from '../kube/object.ts';
+import { keyOf, type Named } from '../kube/object.ts';
 import type { ClusterView } from '../kube/view.ts';
 import { word } from '../text/escape.ts';
 import { listing } from '../text/phrases.ts';
-import { caution, violation, type Change, type Finding, type Rule } from './rule.ts';
+import {
+  asGap,
+  caution,
+  violation,
+  type Change,
+  type Damage,
+  type Finding,
+  type Rule,
+} from './rule.ts';
 
-/** A pool's reference to a source, and the immutable mirror that the operator made of it. */
+/** A pool, and an immutable mirror that the operator made for it. */
 interface Frozen {
   readonly pool: NodePool;
-  readonly source: string;
   readonly mirror: Mirror;
 }
 
@@ -36,6 +43,8 @@ export const immutableMirror: Rule = {
   ],
   review: (change, view) =>
     change.kind === Kinds.ConfigMap ? reviewSource(change, view) : reviewPool(change, view),
+  auditReadsBodies: true,
+  audit,
 };
 
 async function reviewSource({ object, oldObject }: Change, view: ClusterView): Promise<Finding[]> {
@@ -74,9 +83,51 @@ async function reviewPool({ object, oldObject }: Change, view: ClusterView): Pro
   return findings;
 }
 
+async function audit(view: ClusterView): Promise<Damage[]> {
+  const table = await view.cached(nodePools);
+  const references = table
+    .all()
+    .flatMap(({ namespace, config }) => config.map((name) => ({ namespace, name })));
+  const damage: Damage[] = [];
+  for (const ref of new Map(references.map((each) => [keyOf(each), each])).values()) {
+    const findings = await auditSource(view, ref, table.find(usedAs('config', ref))).catch(asGap);
+    damage.push(
+      ...findings.map((finding) => ({ ...finding, object: { kind: 'ConfigMap', ...ref } })),
+    );
+  }
+  return damage;
+}
+
+async function auditSource(
+  view: ClusterView,
+  ref: Named,
+  pools: readonly NodePool[],
+): Promise<Finding[]> {
+  const configMap = await view.fetch(Kinds.ConfigMap, ref);
+  const source = configMap && sourceOf(configMap);
+  if (!source?.isMirrored) return [];
+  const frozen: Frozen[] = [];
+  for (const pool of pools) {
+    // Read one by one, so that a namespace that a dump left out is not taken for one with no mirror.
+    const copy = await view.fetch(Kinds.ConfigMap, mirrorRef(pool, ref.name));
+    const mirror = copy && mirrors.reduce(copy);
+    if (mirror?.immutable) frozen.push({ pool, mirror });
+  }
+  const stuck = frozen.filter(({ mirror }) => blocks(mirror, source));
+  const name = `ConfigMap ${word(ref.name)}`;
+  return [
+    ...report(violation, `${name} differs from its immutable mirror, which has wedged:`, stuck),
+    ...report(
+      caution,
+      `The next edit of ${name} would hit an immutable mirror, and wedge:`,
+      frozen.filter((entry) => !stuck.includes(entry)),
+    ),
+  ];
+}
+
 async function frozenMirror(view: ClusterView, pool: NodePool, source: string): Promise<Frozen[]> {
   const mirror = (await view.cached(mirrors)).get(mirrorRef(pool, source));
-  return mirror?.immutable ? [{ pool, source, mirror }] : [];
+  return mirror?.immutable ? [{ pool, mirror }] : [];
 }
 
 /** A source with no mirrored kind left is safe: the operator deletes its mirror. */

@@ -1,7 +1,21 @@
 import { immutableMirror } from './immutable-mirror.ts';
+import { kubeletConfigInvalid } from './kubelet-config-invalid.ts';
+import { machineConfigInvalid } from './machineconfig-invalid.ts';
+import { machineConfigIrreconcilable } from './machineconfig-irreconcilable.ts';
+import { machineConfigReadOnlyPath } from './machineconfig-read-only-path.ts';
+import { machineConfigSuspect } from './machineconfig-suspect.ts';
+import { machineConfigNodeOutOfSync } from './machineconfignode-out-of-sync.ts';
+import { nodeConfigMissing } from './node-config-missing.ts';
+import { nodeDegraded } from './node-degraded.ts';
+import { nodePoolConfigInvalid } from './nodepool-config-invalid.ts';
+import { nodePoolConfigMissing } from './nodepool-config-missing.ts';
+import { nodePoolDegraded } from './nodepool-degraded.ts';
+import { nodePoolRollout } from './nodepool-rollout.ts';
 import { poolInUse } from './pool-in-use.ts';
 import { poolNotSettled } from './pool-not-settled.ts';
+import { renderedConfigEdited } from './rendered-config-edited.ts';
 import { renderedConfigInUse } from './rendered-config-in-use.ts';
+import { renderedConfigMissing } from './rendered-config-missing.ts';
 import type { Rule } from './rule.ts';
 
 /** In the order in which they are reported. */
@@ -9,5 +23,19 @@ export const RULES: readonly Rule[] = [
   renderedConfigInUse,
   poolNotSettled,
   poolInUse,
+  renderedConfigEdited,
+  nodeConfigMissing,
+  machineConfigInvalid,
+  machineConfigReadOnlyPath,
+  machineConfigIrreconcilable,
+  machineConfigSuspect,
+  kubeletConfigInvalid,
   immutableMirror,
+  nodePoolConfigInvalid,
+  nodePoolConfigMissing,
+  nodePoolRollout,
+  nodePoolDegraded,
+  renderedConfigMissing,
+  nodeDegraded,
+  machineConfigNodeOutOfSync,
 ];

@@ -1,12 +1,12 @@
-import { CannotTell } from '../kube/cannot-tell.ts';
 import { Kinds } from '../kube/kinds.ts';
 import type { ClusterView } from '../kube/view.ts';
-import { describeHolders, findHolders } from '../mco/holders.ts';
+import { describeHolders, findHolders, readReferences } from '../mco/holders.ts';
 import { machineConfigNodes } from '../mco/machine-config-nodes.ts';
+import { FINALIZER, machineConfigs } from '../mco/machine-configs.ts';
 import { nodes } from '../mco/nodes.ts';
 import { word } from '../text/escape.ts';
 import { listing, named } from '../text/phrases.ts';
-import { caution, gap, violation, type Finding, type Rule } from './rule.ts';
+import { asGap, caution, violation, type Finding, type Rule } from './rule.ts';
 
 export const renderedConfigInUse: Rule = {
   id: 'rendered-config-in-use',
@@ -27,31 +27,48 @@ export const renderedConfigInUse: Rule = {
   async review({ object }, view) {
     const { name } = object.metadata;
     const holders = await findHolders(view, name);
-    if (holders.length === 0) return staleCopies(view, name);
+    // These copies never block a delete, so being unable to read them must not either.
+    if (holders.length === 0) return staleCopies(view, name).catch(asGap);
     const finding = violation(
       listing(`${word(name)} is still needed by:`, describeHolders(holders)),
       'To roll back, delete the MachineConfig that you added and let the pool move.',
     );
     return [{ ...finding, aftermath: 'To find what breaks and repair it: poolguard audit' }];
   },
+
+  async audit(view) {
+    const references = await readReferences((resource) => view.cached(resource));
+    return (await view.cached(machineConfigs))
+      .all()
+      .filter(({ terminating, finalizers }) => terminating && finalizers.includes(FINALIZER))
+      .map(({ name }) => {
+        const holders = describeHolders(references.holdersOf(name));
+        const kept = `${word(name)} was deleted, and only the finalizer ${FINALIZER} keeps it`;
+        const finding =
+          holders.length > 0
+            ? caution(
+                listing(`${kept} for:`, holders),
+                'It goes when they have moved on. Until then, do not remove the finalizer.',
+              )
+            : caution(
+                `${kept}, though nothing that could be read needs it.`,
+                'If poolguard no longer runs with that mutation: poolguard release-finalizers',
+              );
+        return { ...finding, object: { kind: 'MachineConfig', name } };
+      });
+  },
 };
 
 async function staleCopies(view: ClusterView, config: string): Promise<Finding[]> {
-  try {
-    const existing = await view.confirmed(nodes);
-    const copies = (await view.cached(machineConfigNodes))
-      .find(config)
-      .filter((copy) => existing.get(copy));
-    if (copies.length === 0) return [];
-    return [
-      caution(
-        `${word(config)} is still named by ${named('MachineConfigNode', copies)}, but by no Node.`,
-        'Nothing reads a config through those copies. To compare: oc get machineconfignodes',
-      ),
-    ];
-  } catch (error) {
-    // These copies never block a delete, so being unable to read them must not either.
-    if (error instanceof CannotTell) return [gap(error.message)];
-    throw error;
-  }
+  const existing = await view.confirmed(nodes);
+  const copies = (await view.cached(machineConfigNodes))
+    .find(config)
+    .filter((copy) => existing.get(copy));
+  if (copies.length === 0) return [];
+  return [
+    caution(
+      `${word(config)} is still named by ${named('MachineConfigNode', copies)}, but by no Node.`,
+      'Nothing reads a config through those copies. To compare: oc get machineconfignodes',
+    ),
+  ];
 }

@@ -1,3 +1,4 @@
+import { CannotTell } from '../kube/cannot-tell.ts';
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject, Named } from '../kube/object.ts';
 import type { ClusterView } from '../kube/view.ts';
@@ -14,6 +15,8 @@ export interface Change {
   /** Set on a DELETE that names a propagation policy. */
   readonly cascade?: 'Orphan' | 'Background' | 'Foreground' | undefined;
   readonly time: Date;
+  /** Whether the requester is known to have a ConfigMap's contents already. */
+  readonly mayQuote?: ((configMap: string) => boolean) | undefined;
 }
 
 export interface Finding {
@@ -26,6 +29,10 @@ export interface Finding {
   readonly message: string;
   /** The next step, with its command. */
   readonly remedy: string;
+  /** The field that it is about, such as `spec.kernelType`. */
+  readonly field?: string | undefined;
+  /** The referenced ConfigMap that holds the fault, if one does. */
+  readonly configMap?: string | undefined;
   /** What to expect, in place of the remedy, once the denial is overridden. */
   readonly aftermath?: string;
 }
@@ -52,7 +59,9 @@ export interface Rule {
   readonly guardsDelete?: true;
   /** It judges content, so `audit` puts stored objects through `review` as if they were new. */
   readonly judgesStored?: true;
-  readonly review?: (change: Change, view: ClusterView) => Promise<Finding[]>;
+  readonly review?: (change: Change, view: ClusterView) => Finding[] | Promise<Finding[]>;
+  /** Its `audit` reads objects one by one, which is too much to repeat on every scrape. */
+  readonly auditReadsBodies?: true;
   /** Looks for damage that the cluster already has. */
   readonly audit?: (view: ClusterView) => Promise<Damage[]>;
 }
@@ -67,4 +76,16 @@ export function caution(message: string, remedy: string): Finding {
 
 export function gap(cause: string): Finding {
   return { level: 'gap', message: cause, remedy: '' };
+}
+
+/** For `catch`, where one part of a rule may fail to tell and the rest should go on. */
+export function asGap(error: unknown): Finding[] {
+  if (error instanceof CannotTell) return [gap(error.message)];
+  throw error;
+}
+
+/** A rule that only `audit` runs denies nothing: its action is a severity. */
+export function defaultOf({ review, action }: Rule): string {
+  if (review) return action;
+  return action === 'deny' ? 'audit error' : 'audit warning';
 }

@@ -2,6 +2,7 @@ import type { CoreV1Event } from '@kubernetes/client-node';
 import type { Logger } from 'pino';
 import { describeFailure, type ApiClient } from '../cluster/api-client.ts';
 import { pathOf } from '../cluster/paths.ts';
+import { apiVersionOf } from '../kube/kinds.ts';
 import { keyOf } from '../kube/object.ts';
 import { isRecord } from '../kube/shape.ts';
 import { word } from '../text/escape.ts';
@@ -39,10 +40,15 @@ export class EventRecorder {
     const message = `${[...rules].join(' ')} ${subject} ${WORDS[verdict]}`;
     if (!this.#admit(message)) return;
 
-    const apiVersion = [kind.group, kind.versions[0]].filter(Boolean).join('/');
     const body: CoreV1Event = {
       metadata: { generateName: 'poolguard-' },
-      involvedObject: { apiVersion, kind: kind.kind, name, namespace, uid: uidOf(oldObject) },
+      involvedObject: {
+        apiVersion: apiVersionOf(kind),
+        kind: kind.kind,
+        name,
+        namespace,
+        uid: uidOf(oldObject),
+      },
       type: 'Warning',
       reason: REASONS[verdict],
       message,

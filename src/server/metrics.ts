@@ -1,8 +1,10 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Informer } from '../cluster/informer.ts';
+import { findDamage } from '../engine/audit.ts';
 import { CANNOT_TELL, OUTCOMES } from '../engine/decision.ts';
 import type { Policy } from '../engine/policy.ts';
 import type { Named } from '../kube/object.ts';
+import type { ClusterView } from '../kube/view.ts';
 import type { Reviewed } from './decision-log.ts';
 
 const LATENCY_BUCKETS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
@@ -81,6 +83,25 @@ export class Metrics {
       'Records that a periodic relist corrected.',
       ({ state }) => state.drift,
     );
+  }
+
+  /** Audits the cache at each scrape, so that damage shows before a node notices it. */
+  exportDamage(policy: Policy, viewNow: () => ClusterView): void {
+    const rules = policy.rules.filter((rule) => rule.audit && !rule.auditReadsBodies);
+    const gauge = new Gauge({
+      name: 'poolguard_audit_findings',
+      help: 'What poolguard audit would find from the cache alone.',
+      labelNames: ['rule', 'severity'],
+      registers: [this.registry],
+      async collect() {
+        const { findings } = await findDamage(viewNow(), { ...policy, rules });
+        gauge.reset();
+        for (const { id } of rules) {
+          for (const severity of ['error', 'warning']) gauge.set({ rule: id, severity }, 0);
+        }
+        for (const { rule, severity } of findings) gauge.inc({ rule, severity });
+      },
+    });
   }
 
   record({ request, verdict, results, dryRun, seconds }: Reviewed): void {

@@ -20,6 +20,8 @@ import { Metrics } from './metrics.ts';
 import { createProbes } from './probes.ts';
 import { createWebhook } from './webhook.ts';
 
+const SCRAPE_BUDGET_MS = 2000;
+
 export interface ServeOptions {
   readonly policy: Policy;
   readonly mutations: readonly MutationId[];
@@ -41,6 +43,7 @@ export async function serve(
   const { policy, mutations } = options;
   const cluster = new LiveCluster(api, CACHED_RESOURCES, log);
   const metrics = new Metrics(policy, cluster.informers);
+  metrics.exportDamage(policy, () => cluster.viewFor(SCRAPE_BUDGET_MS));
   const events = new EventRecorder(api, log);
 
   const webhook = createWebhook({

@@ -27,5 +27,8 @@ export function listing(heading: string, lines: readonly string[], max = 8): str
 
 /** Folds a message onto one line; a listing's items are parted by semicolons. */
 export function oneLine(text: string): string {
-  return text.replaceAll(':\n  ', ': ').replaceAll('\n  ', '; ').replaceAll('\n', ' ');
+  return text
+    .replaceAll(':\n  ', ': ')
+    .replaceAll('\n  ', '; ')
+    .replace(/([.:]?)\n/g, (_break, mark: string) => `${mark || '.'} `);
 }

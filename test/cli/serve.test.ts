@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { poolguard } from '../support/cluster.ts';
+import { test } from 'vitest';
+import { expectOneLineFailure, poolguard } from '../support/cluster.ts';
 
 test.each([
   [['--rule', 'no-such-rule=warn'], {}, 'no rule "no-such-rule"'],
@@ -14,10 +14,5 @@ test.each([
   [[], {}, 'no cluster to talk to'],
   [['--kubeconfig', 'missing'], {}, 'cannot read the kubeconfig missing'],
 ])('serve %j %j stops with one line', async (flags, env, says) => {
-  const { status, stdout, stderr } = await poolguard(['serve', '--host', '127.0.0.1', ...flags], {
-    env,
-  });
-  expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
-  expect(stderr).toMatch(/^poolguard: .*\n$/);
-  expect(stderr).toContain(says);
+  expectOneLineFailure(await poolguard(['serve', '--host', '127.0.0.1', ...flags], { env }), says);
 });

@@ -6,7 +6,7 @@ describeLive('immutable mirrors', () => {
   const cluster = useCluster();
   let guard;
   beforeAll(async () => {
-    guard = await cluster.guard();
+    guard = await cluster.guard('--rule', 'nodepool-rollout=off');
   });
 
   let total = 0;

@@ -29,7 +29,7 @@ const warningsFor = (messages) =>
 
 test('a warning is one line with no control characters', () => {
   expect(warningsFor(['held by:\n  a\n  b\tc\r'])).toEqual([
-    '[sample] held by: a; b\\u{9}c\\u{d} Fix it.',
+    '[sample] held by: a; b\\u{9}c\\u{d}. Fix it.',
   ]);
 });
 

@@ -92,3 +92,22 @@ export function expectOk(ran) {
   expect(ran.status, ran.stderr).toBe(0);
   return ran;
 }
+
+/** Runs `audit` or `check` with JSON output. */
+export async function report(args, options) {
+  const { status, stdout, stderr } = await poolguard([...args, '-o', 'json'], options);
+  const { findings, notChecked } = JSON.parse(stdout || expect.unreachable(stderr));
+  return {
+    status,
+    stderr,
+    findings,
+    notChecked,
+    summary: findings.map(({ severity, rule, object }) => `${severity} ${rule} ${object.name}`),
+  };
+}
+
+export function expectOneLineFailure({ status, stdout, stderr }, says) {
+  expect({ status, stdout }, stderr).toEqual({ status: 2, stdout: '' });
+  expect(stderr).toMatch(/^poolguard: .*\n$/);
+  expect(stderr).toContain(says);
+}

@@ -1,4 +1,5 @@
 // Builders for objects that both the real CRDs and the rules accept.
+import { dump } from 'js-yaml';
 import { mirrorName } from '../../src/hypershift/mirror-name.ts';
 
 export const MCO = 'machineconfiguration.openshift.io';
@@ -10,7 +11,9 @@ export function condition(type, status = 'True', reason = 'AsExpected', message 
 
 /** Annotations are given without MCO's prefix. */
 export function node(name, annotations = {}) {
-  const prefixed = Object.entries(annotations).map(([key, value]) => [`${MCO}/${key}`, value]);
+  const prefixed = Object.entries(annotations)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => [`${MCO}/${key}`, value]);
   return {
     apiVersion: 'v1',
     kind: 'Node',
@@ -157,4 +160,67 @@ export function terminating(object) {
     deletionTimestamp: '2026-01-01T00:00:00Z',
     finalizers: ['example.com/hold'],
   });
+}
+
+export function clusterVersion(version, from) {
+  const history = from
+    ? [
+        { state: 'Partial', version },
+        { state: 'Completed', version: from },
+      ]
+    : [{ state: 'Completed', version }];
+  return {
+    apiVersion: 'config.openshift.io/v1',
+    kind: 'ClusterVersion',
+    metadata: { name: 'version' },
+    status: { desired: { version }, history },
+  };
+}
+
+export function kubeletConfig(values, spec) {
+  return {
+    apiVersion: `${MCO}/v1`,
+    kind: 'KubeletConfig',
+    metadata: { name: 'tuned' },
+    spec: { kubeletConfig: values, ...spec },
+  };
+}
+
+/** A MachineConfig's spec, around some sections of Ignition. */
+export function ignition(sections = {}, version = '3.2.0') {
+  return { config: { ignition: { version }, ...sections } };
+}
+
+export function file(path, fields) {
+  return { path, mode: 420, contents: { source: 'data:,hunter2' }, ...fields };
+}
+
+export function withFiles(...files) {
+  return ignition({ storage: { files } });
+}
+
+/** A ConfigMap whose key `config` holds the given manifests or texts. */
+export function payload(name, ...documents) {
+  const texts = documents.map((document) =>
+    typeof document === 'string' ? document : dump(document),
+  );
+  return configMap(name, { config: texts.join('---\n') });
+}
+
+export function profile(name, cpu = { reserved: '0-1', isolated: '2-7' }) {
+  const manifest = {
+    apiVersion: 'performance.openshift.io/v2',
+    kind: 'PerformanceProfile',
+    spec: { cpu },
+  };
+  return configMap(name, { tuning: dump(manifest) });
+}
+
+export function tuned(name, section = '[sysctl]') {
+  const manifest = {
+    apiVersion: 'tuned.openshift.io/v1',
+    kind: 'Tuned',
+    spec: { profile: [{ data: section }] },
+  };
+  return configMap(name, { tuning: dump(manifest) });
 }

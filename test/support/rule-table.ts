@@ -53,6 +53,7 @@ export function testRule(id, cases) {
       text,
     ).toBe(row.undecided ?? false);
     for (const phrase of row.says ?? []) expect(text).toContain(phrase);
-    for (const phrase of row.omits ?? []) expect(text).not.toContain(phrase);
+    // The builders put this word wherever a real object would hold a secret.
+    for (const phrase of [...(row.omits ?? []), 'hunter2']) expect(text).not.toContain(phrase);
   });
 }

@@ -9,7 +9,7 @@ export const UPSTREAM = resolve(process.env.POOLGUARD_TEST_UPSTREAM ?? '../share
 export const hasUpstream = existsSync(UPSTREAM);
 
 export function parseAll(text) {
-  return [...splitDocuments(text)].map(parseDocument).filter(Boolean);
+  return [...splitDocuments(text)].map((chunk) => parseDocument(chunk)).filter(Boolean);
 }
 
 /** Each file's name, with the last object in it. */

@@ -1,0 +1,47 @@
+import { Command } from 'commander';
+import { audit, isAuditable } from '../engine/audit.ts';
+import { openView, type Source } from './connect.ts';
+import {
+  clusterOptions,
+  examples,
+  fromOption,
+  outputOption,
+  policyFrom,
+  ruleOption,
+  withOptions,
+  type RuleFlags,
+} from './options.ts';
+import { printReport, type Format } from './print-report.ts';
+
+export function auditCommand(): Command {
+  return withOptions(
+    new Command('audit'),
+    fromOption(),
+    outputOption('json'),
+    ruleOption(),
+    ...clusterOptions(),
+  )
+    .description('Find the damage that a cluster or a dump already has; changes nothing')
+    .addHelpText(
+      'after',
+      examples(
+        'poolguard audit',
+        'poolguard audit --from must-gather.tar.gz',
+        'oc get nodes,mcp,mc -o yaml | poolguard audit --from - -o json',
+      ),
+    )
+    .action(run);
+}
+
+async function run(flags: Source & RuleFlags & { output: Format }): Promise<void> {
+  const { view, broken } = await openView(flags);
+  const report = await audit(view, policyFrom(flags), new Date());
+  if (!(await isAuditable(view))) {
+    const cause = broken[0] ?? (flags.from === undefined ? report.notChecked[0] : undefined);
+    throw new Error(
+      `nothing to audit in ${flags.from ?? 'this cluster'}: ${cause ?? 'it holds no Nodes, pools, MachineConfigs or NodePools'}`,
+    );
+  }
+  for (const file of broken) report.addGap(file);
+  printReport(report, flags.output);
+}

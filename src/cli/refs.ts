@@ -1,0 +1,79 @@
+import { Command, Option } from 'commander';
+import { holdings, type Holding } from '../engine/holdings.ts';
+import { MCO_GROUP } from '../kube/kinds.ts';
+import type { ClusterView } from '../kube/view.ts';
+import { readReferences } from '../mco/holders.ts';
+import { printable, word } from '../text/escape.ts';
+import { openView, type Source } from './connect.ts';
+import { clusterOptions, examples, fromOption, outputOption, withOptions } from './options.ts';
+import { aligned, colour, errorLine, printJson } from './terminal.ts';
+
+interface RefsFlags extends Source {
+  readonly unused?: true;
+  readonly output: 'text' | 'json' | 'name';
+}
+
+export function refsCommand(): Command {
+  const unused = new Option('--unused', 'only those that are safe to delete; needs a live cluster');
+  return withOptions(
+    new Command('refs'),
+    fromOption(),
+    unused,
+    outputOption('json', 'name'),
+    ...clusterOptions(),
+  )
+    .description('Show each rendered config and what holds it, or that it is safe to delete')
+    .argument('[name]', 'one config')
+    .addHelpText(
+      'after',
+      examples(
+        'poolguard refs',
+        'poolguard refs rendered-worker-4577d3da --from must-gather/',
+        'poolguard refs --unused -o name | xargs -r oc delete',
+      ),
+    )
+    .action(run);
+}
+
+async function run(wanted: string | undefined, flags: RefsFlags): Promise<void> {
+  if (flags.unused && flags.from !== undefined)
+    throw new Error('--unused needs a live cluster: a dump cannot show what is held now');
+  // Bare names are for piping into a delete.
+  if (flags.output === 'name' && !flags.unused) throw new Error('-o name needs --unused');
+  const { view, broken } = await openView(flags);
+  for (const file of broken) process.stderr.write(errorLine(`cannot read ${file}`));
+  if (flags.unused) await requireAllHolders(view);
+
+  const name = wanted?.replace(/^[\w.]+\//, '');
+  const known = (await holdings(view, new Date())).filter(
+    (row) => name === undefined || row.name === name,
+  );
+  if (known.length === 0 && (name !== undefined || !flags.unused)) {
+    throw new Error(
+      name === undefined
+        ? 'there are no rendered configs'
+        : `there is no rendered config ${word(name)}`,
+    );
+  }
+  const rows = known.filter(({ status }) => !flags.unused || status === 'safe');
+
+  if (flags.output === 'json') printJson({ configs: rows });
+  else if (flags.output === 'text') console.log(table(rows));
+  else for (const row of rows) console.log(`machineconfig.${MCO_GROUP}/${row.name}`);
+}
+
+async function requireAllHolders(view: ClusterView): Promise<void> {
+  const [gap] = (await readReferences((resource) => view.confirmed(resource))).gaps;
+  if (gap) throw new Error(`cannot tell what is unused: ${gap.message}`);
+}
+
+function table(rows: readonly Holding[]): string {
+  const paints = { safe: colour.green, missing: colour.red, 'in use': String } as Partial<
+    Record<Holding['status'], (text: string) => string>
+  >;
+  const lines = rows.flatMap(({ pool, name, status, details: [first = '', ...more] }) => [
+    [printable(pool), printable(name), (paints[status] ?? colour.yellow)(status), printable(first)],
+    ...more.map((detail) => ['', '', '', printable(detail)]),
+  ]);
+  return aligned([['POOL', 'CONFIG', 'STATUS', 'HELD BY'].map(colour.bold), ...lines]);
+}

@@ -1,0 +1,43 @@
+import { Kinds, type Kind } from '../../kube/kinds.ts';
+import { isManifestFile } from './documents.ts';
+
+/** What a file's place in a dump says about it. */
+export interface Place {
+  readonly kind?: Kind | undefined;
+  /** It is from a hosted cluster's own API, and not from the management cluster's. */
+  readonly guest: boolean;
+}
+
+// must-gather, oc adm inspect and hypershift dump: <group>/<plural>.yaml or <group>/<plural>/<name>.yaml
+const INSPECTED =
+  /(?:^|\/)(?:cluster-scoped-resources|namespaces\/[^/]+)\/([^/]+)\/([^/.]+)(?:\.\w+$|\/)/;
+const INSIGHTS = /(?:^|\/)config\/(machineconfigs\/|machineconfigpools\/|node\/|version\.json$)/;
+const INSIGHTS_KINDS: Record<string, Kind> = {
+  'machineconfigs/': Kinds.MachineConfig,
+  'machineconfigpools/': Kinds.MachineConfigPool,
+  'node/': Kinds.Node,
+  'version.json': Kinds.ClusterVersion,
+};
+// Copies from nodes' disks would make a config that is gone from the API look present.
+const NEVER_READ =
+  /(?:^|\/)(?:machine_config_ondisk|logs|audit_logs|host_service_logs|monitoring|etcd_info)\//;
+
+/** Undefined for a file that is not worth opening, which most of a dump is not. */
+export function placeOf(inside: string): Place | undefined {
+  if (inside === '') return { guest: false };
+  if (!isManifestFile(inside)) return undefined;
+
+  const guest = /(?:^|\/)hostedcluster-[^/]+\/(?:cluster-scoped-resources|namespaces)\//.test(
+    inside,
+  );
+  const [, group, plural] = INSPECTED.exec(inside) ?? [];
+  if (group) {
+    const kind = Object.values(Kinds).find(
+      (known) => known.plural === plural && (known.group || 'core') === group,
+    );
+    return kind && (!guest || kind === Kinds.Node) ? { kind, guest } : undefined;
+  }
+  return NEVER_READ.test(inside)
+    ? undefined
+    : { kind: INSIGHTS_KINDS[INSIGHTS.exec(inside)?.[1] ?? ''], guest };
+}

@@ -1,0 +1,52 @@
+import { CannotTell } from '../kube/cannot-tell.ts';
+import { kindOf, type Kind } from '../kube/kinds.ts';
+import { keyOf, type KubeObject, type Named } from '../kube/object.ts';
+import { belongsTo, type Resource } from '../kube/resource.ts';
+import { Table } from '../kube/table.ts';
+import type { ClusterView } from '../kube/view.ts';
+
+/** Another view, as it would be after some writes. */
+export class Overlay implements ClusterView {
+  readonly #writes = new Map<string, { object: KubeObject; deleted: boolean }>();
+
+  constructor(private readonly base: ClusterView) {}
+
+  write(object: KubeObject, deleted = false): void {
+    this.#writes.set(`${object.kind} ${keyOf(object.metadata)}`, { object, deleted });
+  }
+
+  /** Where the base knows nothing of a resource, what was written stands for it. */
+  async cached<T extends Named>(resource: Resource<T>): Promise<Table<T>> {
+    try {
+      return this.#apply(resource, await this.base.cached(resource));
+    } catch (error) {
+      const written = this.#apply(resource, new Table(resource));
+      if (error instanceof CannotTell && written.size > 0) return written;
+      throw error;
+    }
+  }
+
+  async confirmed<T extends Named>(resource: Resource<T>): Promise<Table<T>> {
+    return this.#apply(resource, await this.base.confirmed(resource));
+  }
+
+  async fetch(kind: Kind, ref: Named): Promise<KubeObject | undefined> {
+    const write = this.#writes.get(`${kind.kind} ${keyOf(ref)}`);
+    if (!write) return this.base.fetch(kind, ref);
+    return write.deleted ? undefined : write.object;
+  }
+
+  #apply<T extends Named>(resource: Resource<T>, base: Table<T>): Table<T> {
+    const writes = [...this.#writes.values()].filter(
+      ({ object }) => kindOf(object) === resource.kind,
+    );
+    if (writes.length === 0) return base;
+    const table = new Table(resource);
+    for (const record of base.all()) table.put(record);
+    for (const { object, deleted } of writes) {
+      if (deleted || !belongsTo(resource, object)) table.delete(object.metadata);
+      else table.put(resource.reduce(object));
+    }
+    return table;
+  }
+}

@@ -1,0 +1,99 @@
+import { nodePools } from '../hypershift/node-pools.ts';
+import { unlessCannotTell } from '../kube/cannot-tell.ts';
+import { Kinds } from '../kube/kinds.ts';
+import type { KubeObject, Named } from '../kube/object.ts';
+import type { Resource } from '../kube/resource.ts';
+import type { ClusterView } from '../kube/view.ts';
+import { machineConfigs } from '../mco/machine-configs.ts';
+import { Annotation, isMcoInputName, isRendered } from '../mco/names.ts';
+import { nodes } from '../mco/nodes.ts';
+import { pools } from '../mco/pools.ts';
+import { actionOf, PERSON, type Policy } from './policy.ts';
+import { Report } from './report.ts';
+import { explain, review } from './review.ts';
+
+const kubeletConfigs: Resource = {
+  id: 'kubeletconfigs',
+  kind: Kinds.KubeletConfig,
+  metadataOnly: true,
+  reduce: ({ metadata: { name } }) => ({ name }),
+};
+
+/** Whether the view holds anything at all that an audit could speak about. */
+export async function isAuditable(view: ClusterView): Promise<boolean> {
+  const resources: Resource[] = [nodes, pools, machineConfigs, kubeletConfigs, nodePools];
+  const tables = await Promise.all(
+    resources.map((resource) => unlessCannotTell(view.cached(resource))),
+  );
+  return tables.some((table) => table?.size);
+}
+
+export async function audit(view: ClusterView, policy: Policy, time: Date): Promise<Report> {
+  const report = await findDamage(view, policy);
+  const content = { ...policy, rules: policy.rules.filter((rule) => rule.judgesStored) };
+  const resources: Resource[] = [machineConfigs, kubeletConfigs, nodePools];
+  for (const resource of resources) {
+    try {
+      for (const ref of (await view.cached(resource)).all()) await judgeStored(resource, ref);
+    } catch (error) {
+      report.addGap(explain(error).message);
+    }
+  }
+  return report;
+
+  async function judgeStored({ kind }: Resource, { name, namespace = '' }: Named): Promise<void> {
+    if (kind === Kinds.MachineConfig && isRendered(name)) return;
+    const object = await view.fetch(kind, { name, namespace });
+    if (!object || isGenerated(object)) return;
+    // Whoever audits has read the ConfigMaps with their own rights.
+    const request = {
+      operation: 'CREATE',
+      kind,
+      name,
+      namespace,
+      object,
+      oldObject: null,
+      user: PERSON,
+      time,
+      mayQuote: () => true,
+    } as const;
+    for (const result of (await review(request, view, content)).results) {
+      // Put on the ConfigMap, a fault that many pools share is one finding.
+      const subject = result.configMap
+        ? { kind: 'ConfigMap', name: result.configMap }
+        : { kind: kind.kind, name };
+      report.addResult(result, { object: { kind: subject.kind, namespace, name: subject.name } });
+    }
+  }
+}
+
+/** Runs the rules' own searches for damage. */
+export async function findDamage(view: ClusterView, policy: Policy): Promise<Report> {
+  const report = new Report();
+  for (const rule of policy.rules.filter((each) => actionOf(policy, each) !== 'off')) {
+    try {
+      for (const { level, message, remedy, object } of (await rule.audit?.(view)) ?? []) {
+        const severity =
+          level === 'violation' && actionOf(policy, rule) === 'deny' ? 'error' : 'warning';
+        const { kind, namespace = '', name } = object;
+        if (level === 'gap') report.addGap(message, rule.id);
+        else
+          report.add({
+            rule: rule.id,
+            severity,
+            object: { kind, namespace, name },
+            message,
+            remedy,
+          });
+      }
+    } catch (error) {
+      report.addGap(explain(error).message, rule.id);
+    }
+  }
+  return report;
+}
+
+/** MCO's own configs are the platform's writes, which the webhook does not judge either. */
+function isGenerated({ metadata }: KubeObject): boolean {
+  return Annotation.controllerVersion in metadata.annotations && isMcoInputName(metadata.name);
+}

@@ -1,0 +1,166 @@
+import type { Manifest } from '../cluster/files/manifests.ts';
+import { Overlay } from '../cluster/overlay.ts';
+import { nodePools } from '../hypershift/node-pools.ts';
+import { CannotTell, unlessCannotTell } from '../kube/cannot-tell.ts';
+import { Kinds, type Kind } from '../kube/kinds.ts';
+import { keyOf, readObject, type KubeObject } from '../kube/object.ts';
+import type { ClusterView } from '../kube/view.ts';
+import { OWN_PREFIX } from '../mco/machine-configs.ts';
+import type { Request, Result } from './decision.ts';
+import { PERSON, type Policy } from './policy.ts';
+import { Report } from './report.ts';
+import { review } from './review.ts';
+import { assumedPool, assumedVersion, listedConfigMaps, withRelease } from './stand-ins.ts';
+
+/** So that each object finds what it refers to, whatever the order of the files. */
+const APPLY_ORDER: readonly Kind[] = [
+  Kinds.MachineConfigPool,
+  Kinds.ConfigMap,
+  Kinds.MachineConfig,
+  Kinds.KubeletConfig,
+  Kinds.Node,
+  Kinds.NodePool,
+];
+
+export interface CheckOptions {
+  readonly policy: Policy;
+  readonly time: Date;
+  /** Stands in for the release of the cluster and of the NodePools among the manifests. */
+  readonly release?: string | undefined;
+}
+
+/** What the webhook would say if the manifests were applied, one after another. */
+export async function checkApply(
+  manifests: readonly Manifest[],
+  base: ClusterView,
+  options: CheckOptions,
+): Promise<Report> {
+  const run = new Run(base, options);
+  // With no stored pool to be seen, a ConfigMap is judged through a pool that lists it.
+  const seesPools = (await unlessCannotTell(base.cached(nodePools))) !== undefined;
+  const listed = listedConfigMaps(manifests);
+
+  const ordered = manifests.toSorted(
+    (a, b) => APPLY_ORDER.indexOf(a.kind) - APPLY_ORDER.indexOf(b.kind),
+  );
+  for (const manifest of ordered) {
+    const stored = await unlessCannotTell(base.fetch(manifest.kind, manifest.object.metadata));
+    const object = withRelease(
+      stored ? applied(manifest.object, stored) : manifest.object,
+      options.release,
+    );
+    if (seesPools || manifest.kind !== Kinds.ConfigMap) {
+      await run.judge(manifest, {
+        operation: stored ? 'UPDATE' : 'CREATE',
+        object,
+        oldObject: stored,
+      });
+    }
+    run.write(manifest, object);
+    const unlisted =
+      !seesPools && manifest.kind === Kinds.ConfigMap && !listed.has(keyOf(object.metadata));
+    const pool = unlisted && assumedPool(object);
+    if (pool)
+      await run.judge(manifest, {
+        operation: 'CREATE',
+        kind: Kinds.NodePool,
+        object: withRelease(pool, options.release),
+      });
+  }
+  return run.report;
+}
+
+/** What the webhook would say if the objects were deleted, in the order given. */
+export async function checkDelete(
+  manifests: readonly Manifest[],
+  base: ClusterView,
+  options: CheckOptions,
+): Promise<Report> {
+  const run = new Run(base, options);
+  for (const manifest of manifests) {
+    const { kind, object } = manifest;
+    // A manifest has no uid and no owner. Where the stored object is not to be had, it must do.
+    const stored = await base.fetch(kind, object.metadata).catch((error: unknown) => {
+      if (error instanceof CannotTell) return object;
+      throw error;
+    });
+    if (!stored) run.report.addGap(`${kind.kind} ${keyOf(object.metadata)} does not exist`);
+    else if (await run.judge(manifest, { operation: 'DELETE', oldObject: stored }))
+      run.view.write(stored, true);
+  }
+  return run.report;
+}
+
+/** The manifest, with what the API server and an earlier `oc annotate` have put on the stored object. */
+function applied(manifest: KubeObject, stored: KubeObject): KubeObject {
+  const { uid, deletionTimestamp, ownerReferences, annotations } = stored.metadata;
+  const overrides = Object.entries(annotations).filter(([key]) => key.startsWith(OWN_PREFIX));
+  const metadata = {
+    ...manifest.metadata,
+    uid,
+    deletionTimestamp,
+    ownerReferences,
+    annotations: { ...Object.fromEntries(overrides), ...manifest.metadata.annotations },
+  };
+  return readObject({ ...manifest, metadata, status: stored.status });
+}
+
+class Run {
+  readonly report = new Report();
+  readonly view: Overlay;
+  readonly #configMaps = new Map<string, Manifest>();
+
+  constructor(
+    base: ClusterView,
+    private readonly options: CheckOptions,
+  ) {
+    this.view = new Overlay(base);
+    if (options.release) this.view.write(assumedVersion(options.release));
+  }
+
+  write(manifest: Manifest, object: KubeObject): void {
+    this.view.write(object);
+    if (manifest.kind === Kinds.ConfigMap) this.#configMaps.set(keyOf(object.metadata), manifest);
+  }
+
+  /** Returns whether the write would be allowed. */
+  async judge(
+    manifest: Manifest,
+    write: Pick<Request, 'operation'> & Partial<Request>,
+  ): Promise<boolean> {
+    const { name, namespace } = manifest.object.metadata;
+    const inRun = (configMap = ''): Manifest | undefined =>
+      this.#configMaps.get(keyOf({ namespace, name: configMap }));
+    const { policy, time } = this.options;
+    const mayQuote = (configMap: string): boolean => inRun(configMap) !== undefined;
+    const request = {
+      kind: manifest.kind,
+      name,
+      namespace,
+      object: null,
+      oldObject: null,
+      user: PERSON,
+      time,
+      mayQuote,
+      ...write,
+    };
+
+    const { verdict, results } = await review(request, this.view, policy);
+    for (const result of results)
+      this.#record(
+        result,
+        (request.kind === Kinds.NodePool && inRun(result.configMap)) || manifest,
+      );
+    return verdict !== 'denied';
+  }
+
+  #record(result: Result, manifest: Manifest): void {
+    const { name, namespace } = manifest.object.metadata;
+    const subject = {
+      object: { kind: manifest.kind.kind, namespace, name },
+      file: manifest.file,
+      line: manifest.lineOf(result.field),
+    };
+    this.report.addResult(result, subject);
+  }
+}

@@ -1,0 +1,75 @@
+import { Kinds } from '../kube/kinds.ts';
+import type { ClusterView } from '../kube/view.ts';
+import { describeHolders, readReferences } from '../mco/holders.ts';
+import { machineConfigs, type MachineConfig } from '../mco/machine-configs.ts';
+import { isRendered, poolInName, ROLE_LABEL } from '../mco/names.ts';
+import { RULES } from '../rules/index.ts';
+import { PERSON, type Policy } from './policy.ts';
+import { review } from './review.ts';
+
+export interface Holding {
+  readonly pool: string;
+  readonly name: string;
+  readonly status: 'in use' | 'safe' | 'wait' | 'cannot tell' | 'missing' | 'deleting';
+  /** Its holders, or why it is not safe although it has none. */
+  readonly details: readonly string[];
+}
+
+const DELETE_GUARDS: Policy = {
+  rules: RULES.filter((rule) => rule.guardsDelete),
+  mode: 'enforce',
+  actions: new Map(),
+  platformUsers: [],
+};
+
+/** Each rendered config, and each config that is held, with what a delete of it would meet. */
+export async function holdings(view: ClusterView, time: Date): Promise<Holding[]> {
+  const configs = await view.cached(machineConfigs);
+  const references = await readReferences((resource) => view.cached(resource));
+  // One with a role is somebody's input, whatever its name.
+  const rendered = configs
+    .all()
+    .filter(({ name, labels }) => isRendered(name) && !(ROLE_LABEL in labels));
+  const held = references.configs().filter((name) => configs.get({ name }) ?? isRendered(name));
+
+  const rows: Holding[] = [];
+  for (const name of new Set([...rendered.map((config) => config.name), ...held])) {
+    const config = configs.get({ name });
+    const row = {
+      pool: config?.owner?.name ?? poolInName(name) ?? '',
+      name,
+      details: describeHolders(references.holdersOf(name)),
+    };
+    if (!config) rows.push({ ...row, status: 'missing' });
+    else if (config.terminating) rows.push({ ...row, status: 'deleting' });
+    else
+      rows.push({
+        ...row,
+        ...(row.details.length > 0 ? { status: 'in use' } : await tryDelete(config, view, time)),
+      });
+  }
+  return rows.sort((a, b) => (`${a.pool} ${a.name}` < `${b.pool} ${b.name}` ? -1 : 1));
+}
+
+/** Without the config's annotations: an override makes a delete pass, but does not make it safe. */
+async function tryDelete(
+  { name, owner }: MachineConfig,
+  view: ClusterView,
+  time: Date,
+): Promise<Pick<Holding, 'status' | 'details'>> {
+  const oldObject = { metadata: { name, ownerReferences: owner && [owner] } };
+  const request = {
+    operation: 'DELETE',
+    kind: Kinds.MachineConfig,
+    name,
+    object: null,
+    oldObject,
+    user: PERSON,
+    time,
+  } as const;
+  const refusal = (await review(request, view, DELETE_GUARDS)).results.find(
+    ({ outcome }) => outcome === 'denied',
+  );
+  if (!refusal) return { status: 'safe', details: [] };
+  return { status: refusal.undecided ? 'cannot tell' : 'wait', details: [refusal.message] };
+}

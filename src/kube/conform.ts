@@ -1,0 +1,94 @@
+import { isRecord, isStringMap } from './shape.ts';
+
+/** The fields of a Go struct. `strings` is a map of strings, and `any` is left as it is. */
+export type Layout =
+  | 'string'
+  | 'integer'
+  | 'boolean'
+  | 'strings'
+  | 'any'
+  | readonly [Layout]
+  | { readonly [field: string]: Layout };
+
+export type Conformed<L> = L extends 'string'
+  ? string
+  : L extends 'integer'
+    ? number
+    : L extends 'boolean'
+      ? boolean
+      : L extends 'strings'
+        ? Readonly<Record<string, string>>
+        : L extends 'any'
+          ? unknown
+          : L extends readonly [infer Item]
+            ? readonly (Conformed<Item> | undefined)[]
+            : { readonly [Field in keyof L]?: Conformed<L[Field]> };
+
+export interface Decoding {
+  /** Go's own JSON decoder ignores the case of keys. That of Kubernetes does not. */
+  readonly foldCase?: boolean;
+  onWrongType(field: string, expected: string): void;
+}
+
+const SCALARS = {
+  string: { expected: 'a string', test: (value: unknown) => typeof value === 'string' },
+  integer: { expected: 'a whole number', test: Number.isInteger },
+  boolean: { expected: 'true or false', test: (value: unknown) => typeof value === 'boolean' },
+  strings: { expected: 'a map of strings', test: isStringMap },
+  any: { expected: 'anything', test: () => true },
+};
+
+/**
+ * Reads a value as Go would decode it: unknown fields are dropped and null is absent. Unlike Go, it
+ * goes on after a value of the wrong type, so that all of an object's faults are found at once.
+ */
+export function conform<L extends Layout>(
+  value: unknown,
+  layout: L,
+  field: string,
+  decoding: Decoding,
+): Conformed<L> | undefined {
+  return decode(value, layout, field, decoding) as Conformed<L> | undefined;
+}
+
+function decode(value: unknown, layout: Layout, field: string, decoding: Decoding): unknown {
+  if (value === null || value === undefined) return undefined;
+  if (typeof layout === 'string') {
+    if (SCALARS[layout].test(value)) return value;
+    decoding.onWrongType(field, SCALARS[layout].expected);
+  } else if (isList(layout)) {
+    if (Array.isArray(value)) {
+      return value.map((item, index) => decode(item, layout[0], `${field}[${index}]`, decoding));
+    }
+    decoding.onWrongType(field, 'a list');
+  } else {
+    if (isRecord(value)) return decodeStruct(value, layout, field, decoding);
+    decoding.onWrongType(field, 'a mapping');
+  }
+  return undefined;
+}
+
+function decodeStruct(
+  value: Record<string, unknown>,
+  layout: Readonly<Record<string, Layout>>,
+  field: string,
+  decoding: Decoding,
+): object {
+  const fold = (key: string): string => (decoding.foldCase ? key.toLowerCase() : key);
+  const given = new Map(Object.entries(value).map(([key, child]) => [fold(key), child]));
+  const decoded: Record<string, unknown> = {};
+  for (const [key, childLayout] of Object.entries(layout)) {
+    const child = decode(
+      given.get(fold(key)),
+      childLayout,
+      field ? `${field}.${key}` : key,
+      decoding,
+    );
+    if (child !== undefined) decoded[key] = child;
+  }
+  return decoded;
+}
+
+function isList(layout: Layout): layout is readonly [Layout] {
+  return Array.isArray(layout);
+}

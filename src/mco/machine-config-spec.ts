@@ -1,0 +1,138 @@
+import { conform, type Conformed } from '../kube/conform.ts';
+import { isRecord } from '../kube/shape.ts';
+import { invalid, suspect, unchecked, type Fault } from './fault.ts';
+import { GzipTester } from './ignition/gzip.ts';
+import { CONFIG, readIgnition, type ReadIgnition } from './ignition/read.ts';
+import { storageFaults } from './ignition/storage.ts';
+import { systemdFaults } from './ignition/systemd.ts';
+import { userFaults } from './ignition/users.ts';
+import { KNOWN_EXTENSIONS, rejectsExtension, rejectsKernelType } from './releases.ts';
+
+export const MACHINE_CONFIG_SPEC = {
+  config: 'any',
+  extensions: ['string'],
+  fips: 'boolean',
+  kernelArguments: ['string'],
+  kernelType: 'string',
+  osImageURL: 'string',
+  baseOSExtensionsContainerImage: 'string',
+} as const;
+
+export interface Spec extends Conformed<typeof MACHINE_CONFIG_SPEC> {
+  readonly ignition: ReadIgnition;
+}
+
+export interface Manifest {
+  readonly [field: string]: unknown;
+}
+
+// Several rules read the same manifest in one review.
+const specs = new WeakMap<Manifest, Spec>();
+const faultLists = new WeakMap<Manifest, readonly Fault[]>();
+
+export function specOf(machineConfig: Manifest): Spec {
+  let spec = specs.get(machineConfig);
+  if (!spec) {
+    // Whoever stores a MachineConfig refuses wrong types outside `config` before MCO sees them.
+    const fields = conform(machineConfig.spec, MACHINE_CONFIG_SPEC, 'spec', {
+      onWrongType: () => undefined,
+    });
+    spec = { ...fields, ignition: readIgnition(fields?.config) };
+    specs.set(machineConfig, spec);
+  }
+  return spec;
+}
+
+/** The faults that show in one MachineConfig alone. */
+export function machineConfigFaults(
+  machineConfig: Manifest,
+  gzip = new GzipTester(),
+): readonly Fault[] {
+  const faults = faultLists.get(machineConfig) ?? findFaults(specOf(machineConfig), gzip);
+  faultLists.set(machineConfig, faults);
+  return faults;
+}
+
+function findFaults(spec: Spec, gzip: GzipTester): Fault[] {
+  if (isRedacted(spec)) return [unchecked(CONFIG, 'has been redacted')];
+  const { ignition } = spec;
+  return [
+    ...ignition.faults,
+    ...storageFaults(ignition, gzip),
+    ...systemdFaults(ignition),
+    ...userFaults(ignition),
+    ...osFaults(spec),
+  ];
+}
+
+function osFaults(spec: Spec): Fault[] {
+  const { kernelType, extensions = [], osImageURL } = spec;
+  const faults = extensions.map((name = '', index) =>
+    invalid(
+      `spec.extensions[${index}]`,
+      'is not an extension that MCO has',
+      `Depending on the release, it has ${KNOWN_EXTENSIONS.join(', ')}.`,
+      {
+        value: name,
+        rejectedBy: rejectsExtension(name),
+      },
+    ),
+  );
+  if (kernelType) {
+    const fix = 'Use default, realtime or, from 4.15, 64k-pages.';
+    faults.push(
+      invalid('spec.kernelType', 'is not a kernel that MCO has', fix, {
+        value: kernelType,
+        rejectedBy: rejectsKernelType(kernelType),
+      }),
+    );
+  }
+  if (kernelType === '64k-pages') {
+    faults.push(
+      suspect(
+        'spec.kernelType',
+        'works only on aarch64 nodes',
+        'Keep other nodes out of the pool.',
+        kernelType,
+      ),
+    );
+  }
+  if (osImageURL) {
+    const fix = 'Check that nodes can pull it, and replace it at each upgrade.';
+    faults.push(
+      suspect('spec.osImageURL', 'pins the OS image, which upgrades then leave alone', fix),
+    );
+  }
+  return [...faults, ...kernelDevelFaults([spec])];
+}
+
+/** The extension and the kernel may come from different configs of a pool. */
+export function kernelDevelFaults(merged: readonly Spec[]): Fault[] {
+  if (!merged.some(wantsKernelDevel) || !merged.some(wantsOtherKernel)) return [];
+  return [
+    invalid(
+      'spec',
+      'combines the extension kernel-devel with a kernelType that is not default',
+      'A pool can have only one of the two.',
+    ),
+  ];
+}
+
+export function wantsKernelDevel({ extensions }: Spec): boolean {
+  return extensions?.includes('kernel-devel') ?? false;
+}
+
+export function wantsOtherKernel({ kernelType }: Spec): boolean {
+  return kernelType === 'realtime' || kernelType === '64k-pages';
+}
+
+/** mco-sanitize puts a map with this key in place of the contents of files, units and drop-ins. */
+export function isRedacted({ config }: Spec): boolean {
+  // A drop-in's contents are the deepest: config.systemd.units[].dropins[].contents.
+  const holdsMark = (value: unknown, levels: number): boolean =>
+    (isRecord(value) && '_REDACTED' in value) ||
+    (levels > 0 &&
+      typeof value === 'object' &&
+      Object.values(value ?? {}).some((child) => holdsMark(child, levels - 1)));
+  return holdsMark(config, 6);
+}

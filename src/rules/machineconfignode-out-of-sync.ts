@@ -1,0 +1,52 @@
+import { machineConfigNodes, type MachineConfigNode } from '../mco/machine-config-nodes.ts';
+import { nodes, type Node } from '../mco/nodes.ts';
+import { word } from '../text/escape.ts';
+import { named } from '../text/phrases.ts';
+import { violation, type Rule } from './rule.ts';
+
+const STATES = {
+  orphan: 'left behind by a Node that is gone',
+  placeholder: 'a placeholder or no current config, though the Node has settled',
+  different: 'another config than the Node, which has settled',
+};
+type State = keyof typeof STATES;
+
+export const machineConfigNodeOutOfSync: Rule = {
+  id: 'machineconfignode-out-of-sync',
+  action: 'warn',
+  docs: {
+    summary:
+      'A MachineConfigNode with no Node, or with a placeholder or another config beside a settled Node',
+    prevents:
+      'A false trail: these objects only copy what the Node says, and nothing reads a config through them.',
+    example: 'poolguard audit --from examples/incidents/stale-machineconfignodes',
+    wayOut: "Delete an orphan. For the others, trust the Node's annotations.",
+  },
+  matches: [],
+
+  async audit(view) {
+    const copies = (await view.cached(machineConfigNodes)).all();
+    if (copies.length === 0) return [];
+    const existing = await view.cached(nodes);
+    return (Object.keys(STATES) as State[]).flatMap((state) => {
+      const group = copies.filter((copy) => stateOf(copy, existing.get(copy)) === state);
+      const name = group[0]?.name;
+      if (name === undefined) return [];
+      const remedy =
+        state === 'orphan'
+          ? `It holds nothing, and can go: oc delete machineconfignode ${word(name)}`
+          : `Trust the Node's annotations; no config is at risk: oc describe node ${word(name)}`;
+      const message = `${named('MachineConfigNode', group)}: ${STATES[state]}.`;
+      return [{ ...violation(message, remedy), object: { kind: 'MachineConfigNode', name } }];
+    });
+  },
+};
+
+function stateOf(copy: MachineConfigNode, node: Node | undefined): State | undefined {
+  if (!node) return 'orphan';
+  const settled =
+    node.state === 'Done' && node.currentConfig && node.currentConfig === node.desiredConfig;
+  if (!settled) return undefined;
+  if (copy.configs.some((config) => config !== node.currentConfig)) return 'different';
+  return copy.hasPlaceholder ? 'placeholder' : undefined;
+}

@@ -1,0 +1,40 @@
+import { Kinds } from '../kube/kinds.ts';
+import { isAbsent } from '../mco/machine-configs.ts';
+import { nodes } from '../mco/nodes.ts';
+import { quote } from '../text/escape.ts';
+import { violation, type Finding, type Rule } from './rule.ts';
+
+export const nodeConfigMissing: Rule = {
+  id: 'node-config-missing',
+  action: 'deny',
+  docs: {
+    summary:
+      "Pointing a Node's `currentConfig` or `desiredConfig` at a MachineConfig that does not exist",
+    prevents:
+      'A repair by hand that makes things worse: the daemon marks the node Degraded at once.',
+    example:
+      'oc annotate node worker-0 --overwrite machineconfiguration.openshift.io/desiredConfig=rendered-worker-typo',
+    wayOut:
+      'Use a name from `poolguard refs`, or first bring the config back with `poolguard restore`.',
+  },
+  matches: [{ kind: Kinds.Node, operations: ['UPDATE'] }],
+
+  async review({ object, oldObject = object }, view) {
+    const [node, old] = [nodes.reduce(object), nodes.reduce(oldObject)];
+    const findings: Finding[] = [];
+    for (const field of ['currentConfig', 'desiredConfig'] as const) {
+      const name = node[field];
+      if (!name || name === old[field] || !(await isAbsent(view, name))) continue;
+      const remedy = /^(drain|uncordon)-/.test(name)
+        ? 'That is a drain token and not a copy of the config: leave out its first word.'
+        : 'Pick one that exists (oc get mcp), or first re-create it with poolguard restore.';
+      findings.push(
+        violation(
+          `${field} would name ${quote(name)}, and there is no such MachineConfig.`,
+          remedy,
+        ),
+      );
+    }
+    return findings;
+  },
+};

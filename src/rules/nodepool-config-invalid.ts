@@ -1,0 +1,22 @@
+import { poolFaults } from '../hypershift/pool-faults.ts';
+import type { Rule } from './rule.ts';
+import { NODEPOOL_CONFIG_WRITES } from './shared/nodepool-changes.ts';
+import { reviewPools } from './shared/payload-content.ts';
+
+export const nodePoolConfigInvalid: Rule = {
+  id: 'nodepool-config-invalid',
+  action: 'deny',
+  docs: {
+    summary: 'NodePool config or tuning that the HyperShift operator is certain to reject',
+    prevents:
+      'The operator stops reconciling such a pool: no scaling, no upgrade, no fresh boot tokens. ' +
+      'The rule runs on writes to the NodePool and to its ConfigMaps, whichever comes last.',
+    example:
+      'data:\n  config: |\n    # a comment above the first "---" is a document with no kind\n    ---\n    kind: KubeletConfig',
+    wayOut:
+      'Mend the ConfigMap that the message names. A pool takes one KubeletConfig or one PerformanceProfile.',
+  },
+  matches: NODEPOOL_CONFIG_WRITES,
+  judgesStored: true,
+  review: (change, view) => reviewPools(change, view, (config) => poolFaults(config, view)),
+};

@@ -1,0 +1,53 @@
+import { nodePools, type NodePool } from '../hypershift/node-pools.ts';
+import { diagnose } from '../mco/degradation.ts';
+import { word } from '../text/escape.ts';
+import { violation, type Finding, type Rule } from './rule.ts';
+import { changedPools, NODEPOOL_CONFIG_WRITES } from './shared/nodepool-changes.ts';
+
+export const nodePoolDegraded: Rule = {
+  id: 'nodepool-degraded',
+  action: 'warn',
+  docs: {
+    summary:
+      'Changing the config of a NodePool whose in-place update has failed; in `audit`, every such pool',
+    prevents:
+      'One degraded node blocks the whole pool, so a further change goes nowhere. Reverting clears ' +
+      'the condition, but does not repair the node.',
+    example: 'oc edit nodepool workers -n clusters   # its reason is InplaceUpgradeFailed',
+    wayOut: 'Repair or replace the node first. The message gives its likely cause.',
+  },
+  matches: NODEPOOL_CONFIG_WRITES,
+  review: async (change, view) => (await changedPools(change, view)).flatMap(failureOf),
+  audit: async (view) =>
+    (await view.cached(nodePools))
+      .all()
+      .filter(({ terminating }) => !terminating)
+      .flatMap((pool) =>
+        failureOf(pool).map((finding) => ({
+          ...finding,
+          object: { kind: 'NodePool', namespace: pool.namespace, name: pool.name },
+        })),
+      ),
+};
+
+function failureOf({ name, inPlaceFailure }: NodePool): Finding[] {
+  if (inPlaceFailure === undefined) return [];
+  // Before 4.19 the condition names no node.
+  const node = /^Node ([a-z0-9.-]+) in nodepool degraded/.exec(inPlaceFailure)?.[1];
+  const blocked = `The in-place update of NodePool ${word(name)} has failed, and nothing rolls until`;
+  if (!node) {
+    return [
+      violation(
+        `${blocked} its degraded node is repaired.`,
+        'To find the node and the cause, run this in the hosted cluster: poolguard audit',
+      ),
+    ];
+  }
+  const diagnosis = diagnose(inPlaceFailure);
+  return [
+    violation(
+      `${blocked} node ${node} is repaired: ${diagnosis.cause}.`,
+      `Log in to the hosted cluster. ${diagnosis.nextStep(node)}`,
+    ),
+  ];
+}

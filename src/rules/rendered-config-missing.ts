@@ -1,0 +1,115 @@
+import { unlessCannotTell } from '../kube/cannot-tell.ts';
+import type { ClusterView } from '../kube/view.ts';
+import { onNode, unfetchedConfig } from '../mco/degradation.ts';
+import { describeHolders, readReferences, type Holders } from '../mco/holders.ts';
+import { isAbsent, machineConfigs } from '../mco/machine-configs.ts';
+import { isBuiltInPool, poolInName } from '../mco/names.ts';
+import { nodes, type Node } from '../mco/nodes.ts';
+import { pools } from '../mco/pools.ts';
+import { NODE_COPY } from '../mco/restoration.ts';
+import { word } from '../text/escape.ts';
+import { listing, named } from '../text/phrases.ts';
+import { asGap, gap, violation, type Damage, type Finding, type Rule } from './rule.ts';
+
+/** What a hosted cluster's Nodes hold in place of a name. A dump may mix them with the others. */
+const PAYLOAD_HASH = /^[0-9a-f]{8,}$/;
+
+export const renderedConfigMissing: Rule = {
+  id: 'rendered-config-missing',
+  action: 'deny',
+  docs: {
+    summary: 'A live reference to a MachineConfig that does not exist',
+    prevents:
+      "The damage often shows late: at a daemon's next start, when a machine joins, or in the " +
+      'next upgrade. One missing config is one finding, however many nodes need it. A mismatch ' +
+      'at bootstrap looks the same, and is told apart.',
+    example: 'poolguard audit --from examples/incidents/rendered-config-deleted',
+    wayOut:
+      'Run the command in the finding, which restores the config from a node that holds a copy.',
+  },
+  matches: [],
+
+  async audit(view) {
+    // Asked first, so that a dump without them says so even if it shows no reference.
+    await view.cached(machineConfigs);
+    const references = await readReferences((resource) => view.cached(resource));
+    const all = (await unlessCannotTell(view.cached(nodes)))?.all() ?? [];
+    const names = new Set([
+      ...references.configs(),
+      ...all.flatMap((node) => unfetchedConfig(node) ?? []),
+    ]);
+
+    const damage: Damage[] = references.gaps.map(({ message }) => ({
+      ...gap(message),
+      object: { kind: 'MachineConfig', name: '' },
+    }));
+    for (const name of [...names].filter((each) => !PAYLOAD_HASH.test(each)).sort()) {
+      const findings = await examine(view, name, references.holdersOf(name), all).catch(asGap);
+      damage.push(
+        ...findings.map((finding) => ({ ...finding, object: { kind: 'MachineConfig', name } })),
+      );
+    }
+    return damage;
+  },
+};
+
+async function examine(
+  view: ClusterView,
+  name: string,
+  holders: Holders[],
+  all: Node[],
+): Promise<Finding[]> {
+  if (!(await isAbsent(view, name))) return [];
+  const degraded = all.filter((node) => unfetchedConfig(node) === name);
+  const needs = describeHolders(holders);
+  if (degraded.length > 0) needs.push(`${named('Node', degraded)}: Degraded for want of it`);
+  const copies = nodesWithCopy(name, all, degraded);
+
+  const pool = (await unlessCannotTell(view.cached(pools)))?.get({ name: poolInName(name) ?? '' });
+  const neverFinished =
+    pool && isBuiltInPool(pool.name) && !pool.statusConfig && pool.specConfig !== name;
+  if (neverFinished && copies[0]) {
+    const cause =
+      'was rendered at bootstrap, and the cluster renders something else. Nobody deleted it';
+    const diff = onNode(copies[0].name, 'cat /etc/machine-config-daemon/bootstrapconfigdiff');
+    return [
+      violation(
+        listing(`${word(name)} ${cause}. It is needed by:`, needs),
+        `Mend the install manifest that differs, and install again. To see the difference: ${diff}`,
+      ),
+    ];
+  }
+  return [
+    violation(listing(`${word(name)} is gone, and is needed by:`, needs), remedyFor(name, copies)),
+  ];
+}
+
+/** A node keeps the last config that it wrote, which during an update may be either of the two. */
+function nodesWithCopy(name: string, all: Node[], degraded: Node[]): Node[] {
+  const settled = all.filter(
+    ({ currentConfig, desiredConfig }) => currentConfig === name && desiredConfig === name,
+  );
+  if (settled.length > 0) return settled;
+  return [
+    ...new Set([
+      ...all.filter((node) => node.currentConfig === name),
+      ...degraded,
+      ...all.filter((node) => node.desiredConfig === name),
+    ]),
+  ];
+}
+
+function remedyFor(name: string, copies: Node[]): string {
+  const [first] = copies;
+  if (!first) {
+    return (
+      "No node has a copy. MCO renders a pool's target again by itself, once its inputs are valid. " +
+      'Any other config has to come from a backup or an older must-gather: poolguard restore -f FILE'
+    );
+  }
+  const sure = first.currentConfig === name && first.desiredConfig === name;
+  return (
+    `A copy ${sure ? 'is' : 'may be'} on ${named('Node', copies)}. Restore it; without --confirm this only prints a plan:\n` +
+    `${onNode(first.name, `cat ${NODE_COPY}`)} | poolguard restore -f - --confirm`
+  );
+}

@@ -1,0 +1,202 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { expectOneLineFailure, poolguard, report } from '../support/cluster.ts';
+import * as o from '../support/objects.ts';
+import { scratch, toYaml } from '../support/scratch.ts';
+
+const check = (input, ...flags) =>
+  report(['check', '-f', '-', ...flags], {
+    input: typeof input === 'string' || Buffer.isBuffer(input) ? input : toYaml(input),
+  });
+const BAD = 'examples/manifests/bad-machineconfig.yaml';
+const CLUSTER = ['--from', 'examples/cluster.yaml'];
+
+test('findings carry file and line, as text, JSON and SARIF', async () => {
+  const line =
+    readFileSync(BAD, 'utf8')
+      .split('\n')
+      .findIndex((text) => text.includes('- path:')) + 1;
+  const { status, findings } = await report(['check', '-f', BAD]);
+  expect(status).toBe(1);
+  expect(findings[0]).toEqual({
+    rule: 'machineconfig-invalid',
+    severity: 'error',
+    object: { kind: 'MachineConfig', namespace: '', name: '99-health-script' },
+    message: 'spec.config.storage.files[0].mode ("/usr/bin/health") is outside 0 to 0777.',
+    remedy: 'mode 755 is decimal: write 0755 or 493.',
+    file: BAD,
+    line,
+  });
+
+  const text = await poolguard(['check', '-f', BAD], { env: { CI: 'true' } });
+  expect(text.stdout).toContain(
+    `error    [machineconfig-invalid] MachineConfig 99-health-script  ${BAD}:${line}\n`,
+  );
+  const sarif = JSON.parse((await poolguard(['check', '-f', BAD, '-o', 'sarif'])).stdout);
+  expect(sarif.runs[0].results[0]).toMatchObject({
+    ruleId: 'machineconfig-invalid',
+    level: 'error',
+    locations: [
+      { physicalLocation: { artifactLocation: { uri: BAD }, region: { startLine: line } } },
+    ],
+  });
+});
+
+describe('a file as people save it', () => {
+  const object = o.machineConfig('50-a', o.withFiles(o.file('/usr/bin/a')));
+  const text = toYaml(object).replace('420', '0644');
+  const utf16 = Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le');
+  const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { labels: { a: 1 } } };
+  test.each([
+    ['with an octal mode', text],
+    ['with CRLF', `---\n${text}---\n`.replaceAll('\n', '\r\n')],
+    ['with a byte-order mark', `\ufeff---\n${text}`],
+    ['as UTF-16', utf16],
+    ['as big-endian UTF-16', Buffer.from(utf16).swap16()],
+    ['as JSON', JSON.stringify(object, null, '\t')],
+    ['as a stream of JSON', `${JSON.stringify(pod)}\n${JSON.stringify(object, null, 2)}\n`],
+    ['as a List', { apiVersion: 'v1', kind: 'List', items: [pod, object] }],
+    ['among empty documents', `# Source: a\n---\n\n---\n# Source: b\n${text}...\n---\nnull\n`],
+    ['twice', `${text}---\n${text}`],
+    ['with a repeated key', `kind: Pod\n${text}`],
+    ['with a label that has no value', text.replace('  labels:\n', '  labels:\n    blank:\n')],
+  ])('%s', async (_how, input) => {
+    expect([...new Set((await check(input)).summary)]).toEqual([
+      'error machineconfig-read-only-path 50-a',
+    ]);
+  });
+});
+
+describe('the objects of a run', () => {
+  const bad = o.payload('kubelet', o.kubeletPayload(-1));
+  const good = (name) => o.payload(name, o.kubeletPayload(1));
+  test.each([
+    [
+      'a NodePool sees the ConfigMap after it',
+      [o.nodePool('workers', ['kubelet']), bad],
+      ['error kubelet-config-invalid kubelet'],
+    ],
+    [
+      'even if that has no namespace',
+      [o.nodePool('workers', ['kubelet']), o.withMetadata(bad, { namespace: undefined })],
+      ['error kubelet-config-invalid kubelet'],
+    ],
+    [
+      'and though another is elsewhere',
+      [o.nodePool('workers', ['elsewhere', 'kubelet']), bad],
+      ['error kubelet-config-invalid kubelet'],
+    ],
+    [
+      'two KubeletConfigs for one pool',
+      [good('a'), good('b'), o.nodePool('workers', ['a', 'b'])],
+      ['error nodepool-config-invalid workers'],
+    ],
+    ['two KubeletConfigs for no pool', [good('a'), good('b')], []],
+    ['a payload with no NodePool in sight', [bad], ['error kubelet-config-invalid kubelet']],
+    [
+      'one whose YAML is broken',
+      [o.payload('kubelet', `${o.kubeletPayload(1)}a: [`)],
+      ['error nodepool-config-invalid kubelet'],
+    ],
+    ["an application's own config key", [o.payload('app', 'kind: Settings\na: [')], []],
+    [
+      'a pool that selects by another label',
+      [
+        o.withMetadata(o.machineConfig('50-a', { kernelType: 'rt', config: {} }), {
+          labels: { site: 'a' },
+        }),
+        { ...o.pool('edge'), spec: { machineConfigSelector: { matchLabels: { site: 'a' } } } },
+      ],
+      ['error machineconfig-invalid 50-a', 'warning machineconfig-invalid 50-a'],
+    ],
+    [
+      'a disk, which offline is not wrong',
+      [o.machineConfig('50-a', o.ignition({ storage: { disks: [{ device: '/dev/sdb' }] } }))],
+      [],
+    ],
+  ])('%s', async (_what, objects, summary) => {
+    expect((await check(objects)).summary).toEqual(summary);
+  });
+});
+
+test.each([
+  [
+    ['--release', '4.18'],
+    ['error machineconfig-invalid 50-a', 'error machineconfig-invalid mine'],
+  ],
+  [['--release', '4.19'], []],
+  [[], ['warning machineconfig-invalid mine', 'warning machineconfig-invalid 50-a']],
+  [['--release', '4.18', '--rule', 'machineconfig-invalid=off'], []],
+])('Ignition 3.5 with %j', async (flags, summary) => {
+  const object = o.machineConfig('50-a', o.ignition({}, '3.5.0'));
+  expect((await check([object, o.payload('mine', object)], ...flags)).summary.sort()).toEqual(
+    summary.sort(),
+  );
+});
+
+test.each([
+  [
+    ['-f', 'examples/manifests/kubelet-edit.yaml', ...CLUSTER],
+    1,
+    ['error immutable-mirror custom-kubelet', 'warning nodepool-rollout custom-kubelet'],
+  ],
+  [
+    ['--delete', '-f', 'examples/manifests/config-in-use.yaml', ...CLUSTER],
+    1,
+    ['error rendered-config-in-use rendered-worker-4577d3da'],
+  ],
+  [['--delete', '-f', 'examples/manifests/config-unused.yaml', ...CLUSTER], 0, []],
+  [
+    ['--delete', '-f', 'examples/manifests/config-unused.yaml'],
+    1,
+    ['error rendered-config-in-use rendered-worker-09c2e1b8'],
+  ],
+])('check %j', async (flags, status, summary) => {
+  expect(await report(['check', ...flags])).toMatchObject({ status, summary });
+});
+
+test('the remedy for an immutable mirror passes as one run', async () => {
+  const objects = [
+    o.nodePool('workers', ['v2'], { spec: { clusterName: 'shop' } }),
+    o.payload('v2', o.kubeletPayload(500)),
+  ];
+  expect(await check(objects, ...CLUSTER)).toMatchObject({
+    status: 0,
+    summary: ['warning nodepool-rollout workers'],
+  });
+});
+
+test('in a folder, patches and other files are left out, and a broken one fails the run', async () => {
+  const files = {
+    'base/kustomization.yaml': { patches: [{ path: 'patch.yaml' }] },
+    'base/patch.yaml': o.machineConfig('50-a', { config: { storage: {} } }),
+    'base/source.bu': 'variant: [',
+    'deep/er/bad.yml': readFileSync(BAD),
+  };
+  const clean = await report(['check', '-f', scratch(files)]);
+  expect(clean).toMatchObject({ status: 1, summary: { length: 2 } });
+  expect(clean.notChecked.join()).toContain('patch.yaml is a patch');
+
+  const folder = scratch({ ...files, 'template.yaml': 'a: 1\n---\nb: {{ hunter2 }} x' });
+  const broken = await report(['check', '-f', folder]);
+  expect(broken).toMatchObject({ status: 2, summary: clean.summary });
+  expect(broken.stderr).toBe(
+    `poolguard: cannot read ${join(folder, 'template.yaml')}: line 3 is not valid YAML\n`,
+  );
+});
+
+test.each([
+  [['-f', 'no/such.yaml'], '', 'no such file or folder'],
+  [['-f', '-'], '# nothing\n', 'no manifest in standard input'],
+  [['-f', '-'], 'a: [', 'is not valid YAML'],
+  [['-f', '-'], '\0\0\0', 'not text'],
+  [['-f', '-'], 'apiVersion: v1\nkind: ConfigMap\nmetadata: {labels: {a: 1}}', 'metadata.labels'],
+  [['-f', '-'], 'apiVersion: v1\nkind: ConfigMap\ndata: {config: {a: 1}}', 'at data'],
+  [['-f', BAD, '--release', 'latest'], '', 'like 4.19'],
+  [['-f', BAD, '--live', ...CLUSTER], '', 'cannot be used with'],
+  [['-f', BAD, '--live'], '', 'no cluster to talk to'],
+  [[], '', '--filename'],
+])('check %j < %j exits 2', async (flags, input, says) => {
+  expectOneLineFailure(await poolguard(['check', ...flags], { input }), says);
+});

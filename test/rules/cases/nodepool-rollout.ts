@@ -1,0 +1,130 @@
+import * as o from '../../support/objects.ts';
+
+const text = o.payload('mine', o.machineConfig('50-mine', { kernelArguments: ['hunter2'] })).data
+  .config;
+const [source, edited] = [text, text.replace('hunter2', 'hunter22')].map((each) =>
+  o.payload('mine', each),
+);
+const mirrorSet = 'apiVersion: config.openshift.io/v1\nkind: ImageDigestMirrorSet\n';
+const pool = (spec, config = ['mine'], tuning) => o.nodePool('workers', config, { spec, tuning });
+const edit = (verdict, name, next, from = text) => ({
+  verdict,
+  name,
+  cluster: [pool()],
+  update: [o.payload('mine', from), o.payload('mine', next)],
+});
+const inPool = (verdict, name, spec, rest) => ({
+  verdict,
+  name,
+  cluster: [pool(spec)],
+  update: [source, edited],
+  ...rest,
+});
+const other = o.payload('other', mirrorSet);
+const refs = (verdict, name, from, to, ...says) => ({
+  verdict,
+  name,
+  cluster: [source, other, o.payload('renamed', text)],
+  update: [pool({}, from), pool({}, to)],
+  says,
+});
+const retune = (verdict, name, update, ...says) => ({
+  verdict,
+  name,
+  cluster: [pool({}, [], ['t'])],
+  update,
+  says,
+});
+
+export const cases = [
+  {
+    ...inPool('warned', 'two pools share it'),
+    cluster: [
+      pool(),
+      o.nodePool('gpus', ['mine'], {
+        spec: { management: { upgradeType: 'InPlace' } },
+        status: { replicas: 5 },
+      }),
+    ],
+    says: [
+      'will roll 7 nodes',
+      'NodePool workers: 2 nodes, replaced',
+      'NodePool gpus: 5 nodes, drained and rebooted (InPlace)',
+    ],
+  },
+  inPool('warned', 'the pool is paused', { pausedUntil: 'true' }, { says: ['no longer paused'] }),
+  inPool(
+    'warned',
+    'it is paused until later',
+    { pausedUntil: '2999-01-01T00:00:00Z' },
+    { says: ['no longer paused'] },
+  ),
+  inPool(
+    'warned',
+    'its pause has ended',
+    { pausedUntil: '2020-01-01T00:00:00Z' },
+    { omits: ['paused'] },
+  ),
+  inPool(
+    'warned',
+    'it waits for deletes',
+    { management: { upgradeType: 'Replace', replace: { strategy: 'OnDelete' } } },
+    { says: ['OnDelete'] },
+  ),
+  inPool('allowed', 'it has no nodes', { replicas: 0 }),
+  inPool('allowed', 'its platform is None', { platform: { type: 'None' } }),
+  inPool(
+    'allowed',
+    'another data key changes',
+    {},
+    { update: [source, o.configMap('mine', { ...source.data, notes: 'a' })] },
+  ),
+
+  edit('allowed', 'a comment in a MachineConfig', `# why\n${text}`),
+  edit(
+    'allowed',
+    'its formatting and key order',
+    JSON.stringify({
+      spec: { kernelArguments: ['hunter2'] },
+      ...o.machineConfig('50-mine', { kernelArguments: ['hunter2'] }),
+    }),
+  ),
+  edit('allowed', 'an unknown field', `${text}  unknown: 1\nextra: 2\n`),
+  edit(
+    'allowed',
+    'its role, which the operator overwrites',
+    text.replace('role: worker', 'role: master'),
+  ),
+  edit('allowed', 'the order of documents', `${mirrorSet}---\n${text}`, `${text}---\n${mirrorSet}`),
+  edit('allowed', 'it breaks, which stops the operator', `${text}a: [`),
+  edit('warned', "the embedded object's name", text.replace('50-mine', '51-mine')),
+  edit(
+    'warned',
+    'a comment in a mirror set, which is hashed as text',
+    `${mirrorSet}# why\n`,
+    mirrorSet,
+  ),
+
+  refs('warned', 'a reference is added', ['mine'], ['mine', 'other']),
+  refs('warned', 'a reference is dropped', ['mine'], []),
+  refs('warned', 'a reference is listed twice', ['mine'], ['mine', 'mine']),
+  refs('allowed', 'references are reordered', ['mine', 'other'], ['other', 'mine']),
+  refs('allowed', 'the ConfigMap is renamed', ['mine'], ['renamed']),
+  refs('warned', 'the old ConfigMap is gone already', ['pruned'], ['renamed'], 'may roll'),
+  refs('allowed', 'the new ConfigMap is yet to come', ['mine'], ['absent']),
+  { verdict: 'allowed', name: 'a new pool', cluster: [source], create: pool() },
+
+  retune(
+    'warned',
+    'a profile changes',
+    [o.profile('t'), o.profile('t', { reserved: '0', isolated: '1-7' })],
+    'will roll',
+  ),
+  retune(
+    'warned',
+    'a Tuned gains kernel arguments',
+    [o.tuned('t'), o.tuned('t', '[bootloader]')],
+    'may roll',
+  ),
+  retune('allowed', 'a Tuned changes a sysctl', [o.tuned('t'), o.tuned('t', '[sysctl] a=1')]),
+];
