@@ -192,7 +192,11 @@ test.each([
   [['-f', '-'], 'a: [', 'is not valid YAML'],
   [['-f', '-'], '\0\0\0', 'not text'],
   [['-f', '-'], 'apiVersion: v1\nkind: ConfigMap\nmetadata: {labels: {a: 1}}', 'metadata.labels'],
-  [['-f', '-'], 'apiVersion: v1\nkind: ConfigMap\ndata: {config: {a: 1}}', 'at data'],
+  [
+    ['-f', '-'],
+    'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {config: {a: 1}}',
+    'at data',
+  ],
   [['-f', BAD, '--release', 'latest'], '', 'like 4.19'],
   [['-f', BAD, '--live', ...CLUSTER], '', 'cannot be used with'],
   [['-f', BAD, '--live'], '', 'no cluster to talk to'],

@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { waitFor } from '../../sandbox/processes.ts';
 import { describeLive, expectOk, useCluster } from '../support/cluster.ts';
 import { render, useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';
@@ -43,18 +44,20 @@ describeLive('node config, through the shipped webhook entries', () => {
     await cluster.create(stored);
     await install.apply(await render());
     guard = await install.replica();
-    await expect
-      .poll(() => cluster.probeDelete(o.rendered('rendered-worker-1')))
-      .toMatchObject({ status: 403 });
+    await waitFor(
+      'it denies',
+      async () => (await cluster.probeDelete(o.rendered('rendered-worker-1'))).status === 403,
+    );
   });
 
   let pools = 0;
   async function addPool(pool) {
     const { stderr } = expectOk(await cluster.apply(pool));
-    await expect
-      .poll(() => guard.metric('poolguard_informer_objects', '"nodepools"'))
-      .toBe(pools + 1);
     pools++;
+    await waitFor(
+      'the pool is cached',
+      async () => (await guard.metric('poolguard_informer_objects', '"nodepools"')) === pools,
+    );
     return stderr;
   }
 

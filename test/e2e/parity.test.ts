@@ -28,7 +28,7 @@ describeLive('check --live and the webhook', () => {
     await cluster.call('PUT', VALIDATING, configuration);
     await cluster.create(o.configMap('first', {}));
     const probe = o.kubeletConfig({ maxPods: -1 });
-    await expect.poll(() => cluster.create(probe)).toBeDefined();
+    await guard.until('the condition is in effect', () => cluster.create(probe));
     await cluster.remove(probe);
   });
 

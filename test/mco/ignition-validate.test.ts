@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findOnPath } from '../../sandbox/binaries.ts';
 import { machineConfigFaults } from '../../src/mco/machine-config-spec.ts';
+import { parseRelease } from '../../src/mco/releases.ts';
 
 /** Where MCO is stricter than Ignition, or than the version of it that Debian ships. */
 const MCO_ONLY = [
@@ -21,7 +22,9 @@ const isMcoOnly = (fault) =>
 const accepts = (config) =>
   spawnSync('ignition-validate', ['-'], { input: JSON.stringify(config) }).status === 0;
 const faultsOf = (config) =>
-  machineConfigFaults({ spec: { config } }).filter(({ type }) => type === 'invalid');
+  machineConfigFaults({ spec: { config } }).filter(
+    ({ type, rejectedBy }) => type === 'invalid' && (rejectedBy?.(parseRelease('4.19')) ?? true),
+  );
 
 /** Mostly good values, so that a config tends to have one fault or none. */
 const mostly = (good, ...odd) =>
