@@ -22,6 +22,7 @@ mutations:
 
 timeoutSeconds: 5
 replicas: 2
+maxUnavailable: 0
 resources:
   requests:
     cpu: 50m

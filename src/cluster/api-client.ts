@@ -19,6 +19,10 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is ApiEr
   return error instanceof ApiError && statuses.includes(error.status);
 }
 
+export function isConnectionError(error: unknown): error is { code: string } {
+  return isRecord(error) && typeof error.code === 'string';
+}
+
 export interface Call {
   readonly method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   readonly accept?: string;
@@ -32,6 +36,8 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 /** HTTP to the API server, over connections that are kept alive. Every call has a deadline. */
 export class ApiClient {
   readonly #agent = new https.Agent({ keepAlive: true });
+
+  #closed = false;
 
   constructor(private readonly config: KubeConfig) {}
 
@@ -54,11 +60,13 @@ export class ApiClient {
   }
 
   close(): void {
+    this.#closed = true;
     this.#agent.destroy();
   }
 
   async #send(path: string, call: Call): Promise<IncomingMessage> {
     const options = await this.#options(call);
+    if (this.#closed) throw new Error('the client is closed');
     const transport = this.server.startsWith('http:') ? http : https;
     return new Promise((resolve, reject) => {
       let answered = false;
@@ -132,7 +140,7 @@ export function describeFailure(error: unknown): string {
   if (error instanceof ApiError) {
     return `the API server answered ${error.status} ${http.STATUS_CODES[error.status] ?? ''}`;
   }
-  const code = isRecord(error) && typeof error.code === 'string' ? error.code : undefined;
-  if (code === 'ABORT_ERR') return 'the API server did not answer in time';
-  return code ? `the connection to the API server failed (${code})` : messageOf(error);
+  if (!isConnectionError(error)) return messageOf(error);
+  if (error.code === 'ABORT_ERR') return 'the API server did not answer in time';
+  return `the connection to the API server failed (${error.code})`;
 }

@@ -4,8 +4,14 @@ import { CannotTell } from '../kube/cannot-tell.ts';
 import type { Named } from '../kube/object.ts';
 import type { Resource } from '../kube/resource.ts';
 import type { Table } from '../kube/table.ts';
-import { ApiError, describeFailure, hasStatus, type ApiClient } from './api-client.ts';
-import { listResource, unreadable, type Listing } from './reader.ts';
+import {
+  ApiError,
+  describeFailure,
+  hasStatus,
+  isConnectionError,
+  type ApiClient,
+} from './api-client.ts';
+import { listResource, unreadable, type Listing, type Position } from './reader.ts';
 import { jitter, pause, withDeadline } from './timing.ts';
 import { watch } from './watch.ts';
 
@@ -16,7 +22,7 @@ export const INFORMER_TIMING = {
   watchGraceMs: 5_000,
   relistMs: 60 * 60_000,
   /** How often to look for a CRD that is not installed. */
-  absentMs: 5_000,
+  absentMs: 8_000,
   firstRetryMs: 250,
   lastRetryMs: 15_000,
 };
@@ -70,7 +76,11 @@ export class Informer<T extends Named> {
 
   async #list(stop: AbortSignal, periodic: boolean): Promise<Listing<T>> {
     const listing = await withDeadline(this.timing.listMs, stop, (signal) =>
-      listResource(this.api, this.resource, signal),
+      // The first list may be a little old, since the watch then catches up. A later one may not.
+      listResource(this.api, this.resource, {
+        signal,
+        mayBeStale: this.state.health === 'starting',
+      }),
     );
     if (periodic && this.#table) this.state.drift += countDifferences(this.#table, listing.table);
     this.#table = listing.table;
@@ -87,48 +97,58 @@ export class Informer<T extends Named> {
   }
 
   /** Watches, one short request after another, until a relist is due. */
-  async #follow(
-    table: Table<T>,
-    from: Required<Listing<T>>['from'],
-    stop: AbortSignal,
-  ): Promise<void> {
+  async #follow(table: Table<T>, from: Position, stop: AbortSignal): Promise<void> {
     const position = { ...from };
     const relistAt = performance.now() + jitter(this.timing.relistMs);
-    while (performance.now() < relistAt) {
-      const began = performance.now();
-      const timeoutSeconds = Math.ceil(jitter(this.timing.watchSeconds));
-      await withDeadline(timeoutSeconds * 1000 + this.timing.watchGraceMs, stop, async (signal) => {
-        const options = { ...position, timeoutSeconds, signal };
-        for await (const { type, object } of watch(this.api, this.resource, options)) {
-          if (type === 'DELETED') table.delete(object.metadata);
-          else if (type !== 'BOOKMARK') table.put(this.resource.reduce(object));
-          position.resourceVersion = object.metadata.resourceVersion;
-          this.state.lastContact = Date.now();
-        }
-      });
-      // Without this, a server that keeps closing cleanly would make the loop spin.
-      if (performance.now() - began < 500) throw new Error('the watch closed at once');
-      this.state.lastContact = Date.now();
-      this.#retryMs = this.timing.firstRetryMs;
+    for (let broken = false; performance.now() < relistAt;) {
+      try {
+        await this.#watchOnce(table, position, stop);
+        broken = false;
+        this.#retryMs = this.timing.firstRetryMs;
+      } catch (error) {
+        // One lost connection is routine when API servers roll, and the position is still good.
+        if (broken || !isConnectionError(error)) throw error;
+        broken = true;
+      }
     }
+  }
+
+  async #watchOnce(table: Table<T>, position: Position, stop: AbortSignal): Promise<void> {
+    const began = performance.now();
+    const timeoutSeconds = Math.ceil(jitter(this.timing.watchSeconds));
+    await withDeadline(timeoutSeconds * 1000 + this.timing.watchGraceMs, stop, async (signal) => {
+      const options = { ...position, timeoutSeconds, signal };
+      for await (const { type, object } of watch(this.api, this.resource, options)) {
+        if (type === 'DELETED') table.delete(object.metadata);
+        else if (type !== 'BOOKMARK') table.put(this.resource.reduce(object));
+        position.resourceVersion = object.metadata.resourceVersion;
+        this.state.lastContact = Date.now();
+      }
+    });
+    // Without this, a server that keeps closing cleanly would make the loop spin.
+    if (performance.now() - began < 500) throw new Error('the watch closed at once');
+    this.state.lastContact = Date.now();
   }
 
   async #recover(error: unknown, stop: AbortSignal): Promise<void> {
     if (stop.aborted) return;
     // An expired position is routine, and the table stays good until the relist replaces it.
     const routine = hasStatus(error, 410) && this.#retryMs === this.timing.firstRetryMs;
+    const asked = error instanceof ApiError ? error.retryAfterMs : 0;
+    const retryMs = Math.round(
+      Math.max(jitter(this.#retryMs), Math.min(asked, this.timing.lastRetryMs)),
+    );
     if (!routine) {
       this.#table = undefined;
       this.#lastError = error;
       this.state.health = 'failing';
       this.state.failures++;
       this.log.warn(
-        { resource: this.resource.id, cause: describeFailure(error) },
+        { resource: this.resource.id, cause: describeFailure(error), retryMs },
         'informer failing',
       );
     }
-    const asked = error instanceof ApiError ? error.retryAfterMs : 0;
-    await pause(Math.max(jitter(this.#retryMs), Math.min(asked, this.timing.lastRetryMs)), stop);
+    await pause(retryMs, stop);
     this.#retryMs = Math.min(2 * this.#retryMs, this.timing.lastRetryMs);
   }
 }

@@ -59,7 +59,7 @@ export class LiveCluster {
     const shared =
       this.#confirmations.get(resource) ??
       new SharedRead<Table<Named>>(
-        async (signal) => (await listResource(this.api, resource, signal)).table,
+        async (signal) => (await listResource(this.api, resource, { signal })).table,
       );
     this.#confirmations.set(resource, shared);
     return shared as SharedRead<Table<T>>;

@@ -8,10 +8,21 @@ import { Table } from '../kube/table.ts';
 import { describeFailure, hasStatus, type ApiClient } from './api-client.ts';
 import { groupPath, isPathSafe, pathOf } from './paths.ts';
 
+export interface Position {
+  readonly version: string;
+  resourceVersion: string;
+}
+
+export interface ListOptions {
+  readonly signal?: AbortSignal;
+  /** Lets the API server answer from its cache, which for large objects is many times quicker. */
+  readonly mayBeStale?: boolean;
+}
+
 export interface Listing<T extends Named> {
   readonly table: Table<T>;
   /** Where a watch takes over. Absent when the cluster does not serve the kind. */
-  readonly from?: { readonly version: string; readonly resourceVersion: string };
+  readonly from?: Position;
 }
 
 // Each page is a round trip, and all of a page is in memory at once.
@@ -25,24 +36,24 @@ const page = v.object({
 const groupVersions = v.object({ versions: list(v.object({ version: text })) });
 const versionResources = v.object({ resources: list(v.object({ name: text })) });
 
-/** A consistent list, in whichever version the cluster serves. */
+/** A list, consistent by default, in whichever version the cluster serves. */
 export async function listResource<T extends Named>(
   api: ApiClient,
   resource: Resource<T>,
-  signal?: AbortSignal,
+  options: ListOptions = {},
 ): Promise<Listing<T>> {
   const { kind } = resource;
   let refusal: unknown;
   // The versions are tried before discovery is asked, because discovery lags a new CRD.
   for (const version of kind.versions) {
     try {
-      return await listVersion(api, resource, version, signal);
+      return await listVersion(api, resource, version, options);
     } catch (error) {
       if (!hasStatus(error, 403, 404)) throw error;
       if (error.status === 403) refusal = error;
     }
   }
-  if (!(await isServed(api, kind, signal))) return { table: new Table(resource, false) };
+  if (!(await isServed(api, kind, options.signal))) return { table: new Table(resource, false) };
   if (refusal instanceof Error) throw refusal;
   throw new CannotTell('they are served in no version that this poolguard can read');
 }
@@ -51,13 +62,15 @@ async function listVersion<T extends Named>(
   api: ApiClient,
   resource: Resource<T>,
   version: string,
-  signal?: AbortSignal,
+  { signal, mayBeStale }: ListOptions,
 ): Promise<Listing<T>> {
   const table = new Table(resource);
   const limit = String(resource.metadataOnly ? METADATA_PAGE : OBJECT_PAGE);
   const accept = acceptFor(resource, 'PartialObjectMetadataList');
   for (let token = ''; ;) {
-    const path = collectionPath(resource, version, { limit, continue: token });
+    // The cache ignores the limit, which only lists of metadata can afford.
+    const resourceVersion = mayBeStale && resource.metadataOnly && !token ? '0' : '';
+    const path = collectionPath(resource, version, { limit, resourceVersion, continue: token });
     const { metadata, items } = read(page, await api.json(path, { accept, signal }), 'the list');
     for (const item of items) table.put(resource.reduce(readObject(item)));
     token = metadata.continue;

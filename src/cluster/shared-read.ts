@@ -24,13 +24,16 @@ export class SharedRead<T> {
   /** @param arrived A `performance.now()` time. */
   since(arrived: number, giveUp: AbortSignal): Promise<T> {
     if (giveUp.aborted) return Promise.reject(timedOut());
-    return new Promise((resolve, reject) => {
+    let leave = (): void => undefined;
+    return new Promise<T>((resolve, reject) => {
       const waiter = { resolve, reject };
       const flight = this.#flight;
       (flight && flight.began > arrived ? flight.waiters : this.#queued).add(waiter);
-      giveUp.addEventListener('abort', () => this.#leave(waiter), { once: true });
+      leave = () => this.#leave(waiter);
+      giveUp.addEventListener('abort', leave);
       this.#startNext();
-    });
+      // Left in place, the listener would keep the result alive until the deadline.
+    }).finally(() => giveUp.removeEventListener('abort', leave));
   }
 
   #leave(waiter: Waiter<T>): void {

@@ -45,10 +45,12 @@ export async function checkApply(
   );
   for (const manifest of ordered) {
     const stored = await unlessCannotTell(base.fetch(manifest.kind, manifest.object.metadata));
-    const object = withRelease(
-      stored ? applied(manifest.object, stored) : manifest.object,
-      options.release,
-    );
+    // The API server drops a new object's status. With no cluster, it is the best there is.
+    const fresh =
+      seesPools && manifest.kind === Kinds.NodePool
+        ? { ...manifest.object, status: undefined }
+        : manifest.object;
+    const object = withRelease(stored ? applied(manifest.object, stored) : fresh, options.release);
     if (seesPools || manifest.kind !== Kinds.ConfigMap) {
       await run.judge(manifest, {
         operation: stored ? 'UPDATE' : 'CREATE',

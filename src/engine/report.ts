@@ -33,6 +33,10 @@ export class Report {
     );
   }
 
+  hasGap(rule: string): boolean {
+    return [...this.#gaps.values()].some((rules) => rules.has(rule));
+  }
+
   add(finding: Reported): void {
     const { rule, object, message, file, line } = finding;
     this.#findings.set(

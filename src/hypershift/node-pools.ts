@@ -18,6 +18,8 @@ export interface NodePool {
   readonly tuningConfig: readonly string[];
   /** The release that its nodes run and, during an upgrade, the target. Either may be unknown. */
   readonly versions: readonly string[];
+  /** What the tag of its release image says, if that has one. */
+  readonly targetVersion: string;
   readonly osImageStream: string;
   readonly nodes: number;
   /** How a change of config reaches its nodes. */
@@ -62,6 +64,7 @@ export const nodePools: Resource<NodePool> = {
       versions: isTrue(status.conditions, 'UpdatingVersion')
         ? [status.version, target]
         : [status.version],
+      targetVersion: target,
       osImageStream: spec.osImageStream.name,
       nodes: status.replicas ?? spec.replicas ?? spec.autoScaling.min ?? 0,
       strategy: strategyOf(spec),

@@ -6,7 +6,7 @@ import { keyOf } from '../kube/object.ts';
 import { list, read, section } from '../kube/shape.ts';
 import type { ClusterView } from '../kube/view.ts';
 import { invalid } from '../mco/fault.ts';
-import { since } from '../mco/releases.ts';
+import { refusal, since } from '../mco/releases.ts';
 import { word } from '../text/escape.ts';
 import {
   generatedKubeletConfigs,
@@ -28,6 +28,7 @@ import { documentsOf, type PoolConfig, type PoolFault } from './pool-config.ts';
 import { sourceOf } from './source.ts';
 
 const DNS_SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
+const GENERATES_KUBELET_CONFIG = since(418);
 const capabilities = v.object({
   spec: section({ capabilities: section({ disabled: list(v.string()) }) }),
 });
@@ -105,8 +106,14 @@ async function countFaults(config: PoolConfig, view: ClusterView): Promise<PoolF
       'KubeletConfig, wait until the one generated from it has gone, then add yours.';
     const problem =
       'has a KubeletConfig, beside the one that is generated from a PerformanceProfile';
+    // A new pool has no status yet, but its nodes will run its target.
+    const certain =
+      exists ||
+      (!pool.versions[0] && refusal(GENERATES_KUBELET_CONFIG, [pool.targetVersion]) === 'certain');
     faults.push(
-      invalid('spec.config', problem, fix, { rejectedBy: exists ? undefined : since(418) }),
+      invalid('spec.config', problem, fix, {
+        rejectedBy: certain ? undefined : GENERATES_KUBELET_CONFIG,
+      }),
     );
   }
   return faults;

@@ -14,7 +14,7 @@ import { isRendered } from '../mco/names.ts';
 import { renderedConfigInUse } from '../rules/rendered-config-in-use.ts';
 
 const PASS_EVERY_MS = 1500;
-const PASS_AFTER_FAILURE_MS = 15_000;
+const RETRY_MS = 30_000;
 const READ_BUDGET_MS = 10_000;
 /** So that a first pass over a thousand configs does not keep releases waiting. */
 const ADDS_PER_PASS = 50;
@@ -48,39 +48,53 @@ export async function setFinalizer(
 }
 
 /** Gives rendered configs the finalizer, and takes it from deleted ones that nothing needs. */
-export async function keepFinalizers(
-  cluster: LiveCluster,
-  mode: Mode,
-  log: Logger,
-  stop: AbortSignal,
-): Promise<void> {
-  while (!stop.aborted) {
-    try {
-      await pass(cluster, mode, log);
+export class FinalizerKeeper {
+  /** When each config whose patch failed is next tried, so that it holds up no other. */
+  readonly #retryAt = new Map<string, number>();
+
+  constructor(
+    private readonly cluster: LiveCluster,
+    private readonly mode: Mode,
+    private readonly log: Logger,
+  ) {}
+
+  async run(stop: AbortSignal): Promise<void> {
+    while (!stop.aborted) {
+      await this.#pass(stop);
       await pause(jitter(PASS_EVERY_MS), stop);
+    }
+  }
+
+  async #pass(stop: AbortSignal): Promise<void> {
+    for (const [name, time] of this.#retryAt)
+      if (time < performance.now()) this.#retryAt.delete(name);
+    const view = this.cluster.viewFor(READ_BUDGET_MS);
+    const all = (await unlessCannotTell(view.cached(machineConfigs)))?.all() ?? [];
+    const configs = all.filter(({ name }) => !this.#retryAt.has(name));
+
+    for (const config of configs.filter((each) => each.terminating && hasFinalizer(each))) {
+      const cause = await causeToRelease(config, view);
+      if (cause && (await this.#set(config, false)))
+        this.log.info({ name: config.name, cause }, 'finalizer released');
+    }
+
+    if (this.mode === 'audit') return;
+    const bare = configs.filter(
+      (each) => isRendered(each.name) && !each.terminating && !hasFinalizer(each),
+    );
+    for (const config of bare.slice(0, ADDS_PER_PASS))
+      if (!stop.aborted) await this.#set(config, true);
+  }
+
+  async #set(config: MachineConfig, present: boolean): Promise<boolean> {
+    try {
+      return await setFinalizer(this.cluster.api, config, present);
     } catch (error) {
-      log.warn({ cause: describeFailure(error) }, 'finalizers not updated');
-      await pause(jitter(PASS_AFTER_FAILURE_MS), stop);
+      this.#retryAt.set(config.name, performance.now() + RETRY_MS);
+      this.log.warn({ name: config.name, cause: describeFailure(error) }, 'finalizer not updated');
+      return false;
     }
   }
-}
-
-async function pass(cluster: LiveCluster, mode: Mode, log: Logger): Promise<void> {
-  const view = cluster.viewFor(READ_BUDGET_MS);
-  const configs = (await unlessCannotTell(view.cached(machineConfigs)))?.all() ?? [];
-
-  for (const config of configs.filter((each) => each.terminating && hasFinalizer(each))) {
-    const cause = await causeToRelease(config, view);
-    if (cause && (await setFinalizer(cluster.api, config, false))) {
-      log.info({ name: config.name, cause }, 'finalizer released');
-    }
-  }
-
-  if (mode === 'audit') return;
-  const bare = configs.filter(
-    (each) => isRendered(each.name) && !each.terminating && !hasFinalizer(each),
-  );
-  for (const config of bare.slice(0, ADDS_PER_PASS)) await setFinalizer(cluster.api, config, true);
 }
 
 async function causeToRelease(

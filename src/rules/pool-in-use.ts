@@ -1,9 +1,9 @@
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { Kinds } from '../kube/kinds.ts';
-import type { KubeObject } from '../kube/object.ts';
 import type { ClusterView } from '../kube/view.ts';
-import { describeHolders, readReferences } from '../mco/holders.ts';
+import { describeHolders, readReferences, type References } from '../mco/holders.ts';
 import { machineConfigs } from '../mco/machine-configs.ts';
+import type { Pool } from '../mco/pools.ts';
 import { word } from '../text/escape.ts';
 import { listing } from '../text/phrases.ts';
 import { violation, type Change, type Rule } from './rule.ts';
@@ -27,8 +27,7 @@ export const poolInUse: Rule = {
   async review(change, view) {
     if (keepsConfigs(change)) return [];
     const pool = change.object;
-    const cached = await unlessCannotTell(heldConfigs(pool, view, 'cached'));
-    const held = cached?.length ? cached : await heldConfigs(pool, view, 'confirmed');
+    const held = await heldConfigs(pool.metadata, view);
     if (held.length === 0) return [];
 
     const name = word(pool.metadata.name);
@@ -48,26 +47,38 @@ function keepsConfigs({ cascade, object }: Change): boolean {
   return object.metadata.finalizers.includes('orphan');
 }
 
-async function heldConfigs(
-  { metadata: pool }: KubeObject,
-  view: ClusterView,
-  how: 'cached' | 'confirmed',
-): Promise<string[]> {
-  const [configs, references] = await Promise.all([
-    view[how](machineConfigs),
-    readReferences((resource) => view[how](resource)),
-  ]);
-  const lines = configs.find(pool.uid).flatMap(({ name }) => {
-    const others = references
-      .holdersOf(name)
-      .map((holders) =>
-        holders.kind === Kinds.MachineConfigPool
-          ? { ...holders, objects: holders.objects.filter((other) => other.name !== pool.name) }
-          : holders,
-      )
-      .filter(({ objects }) => objects.length > 0);
-    return describeHolders(others).map((line) => `${line} (${word(name)})`);
-  });
-  if (lines.length === 0 && references.gaps[0]) throw references.gaps[0];
-  return lines;
+type PoolIdentity = Pick<Pool, 'name' | 'uid'>;
+
+/** One line for each holder of a config that the pool owns. */
+async function heldConfigs(pool: PoolIdentity, view: ClusterView): Promise<string[]> {
+  const cached = await readReferences((resource) => view.cached(resource));
+  const owned = (await unlessCannotTell(view.cached(machineConfigs)))?.find(pool.uid) ?? [];
+  const known = owned.flatMap(({ name }) => holdersBesides(pool, cached, name));
+  if (known.length > 0) return known;
+
+  // Few configs are held, and reading those costs far less than listing every one.
+  const references = await readReferences((resource) => view.confirmed(resource));
+  const perConfig = references
+    .configs()
+    .sort()
+    .map(async (name) => {
+      const lines = holdersBesides(pool, references, name);
+      const config = lines.length > 0 && (await view.fetch(Kinds.MachineConfig, { name }));
+      return config && machineConfigs.reduce(config).owner?.uid === pool.uid ? lines : [];
+    });
+  const confirmed = (await Promise.all(perConfig)).flat();
+  if (confirmed.length === 0 && references.gaps[0]) throw references.gaps[0];
+  return confirmed;
+}
+
+function holdersBesides(pool: PoolIdentity, references: References, config: string): string[] {
+  const others = references
+    .holdersOf(config)
+    .map((holders) =>
+      holders.kind === Kinds.MachineConfigPool
+        ? { ...holders, objects: holders.objects.filter(({ name }) => name !== pool.name) }
+        : holders,
+    )
+    .filter(({ objects }) => objects.length > 0);
+  return describeHolders(others).map((line) => `${line} (${word(config)})`);
 }

@@ -59,9 +59,14 @@ export function toRequest(admission: Admission, time: Date): Request | undefined
     user: admission.userInfo,
     object,
     oldObject,
-    cascade: options.propagationPolicy ?? (options.orphanDependents ? 'Orphan' : undefined),
+    cascade: options.propagationPolicy ?? olderCascade(options.orphanDependents),
     time,
   };
+}
+
+function olderCascade(orphanDependents: boolean | null | undefined): Request['cascade'] {
+  if (typeof orphanDependents !== 'boolean') return undefined;
+  return orphanDependents ? 'Orphan' : 'Background';
 }
 
 function nameIn(object: unknown): string | undefined {

@@ -17,7 +17,7 @@ const WORDS = {
 };
 
 const WINDOW_MS = 60_000;
-export const MAX_EVENTS_PER_WINDOW = 30;
+const MAX_EVENTS_PER_WINDOW = 30;
 
 /**
  * Writes an Event for each denial, would-be denial and override. Far more people can read Events

@@ -32,6 +32,12 @@ export class Metrics {
     registers: [this.registry],
   });
 
+  readonly handshakeFailures = new Counter({
+    name: 'poolguard_tls_handshake_failures_total',
+    help: 'Callers that refused the certificate, as an API server with the wrong caBundle does.',
+    registers: [this.registry],
+  });
+
   constructor(policy: Policy, informers: readonly Informer<Named>[]) {
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
     // A series that starts at 1 shows no increase, so the first denial would raise no alert.
@@ -90,16 +96,21 @@ export class Metrics {
     const rules = policy.rules.filter((rule) => rule.audit && !rule.auditReadsBodies);
     const gauge = new Gauge({
       name: 'poolguard_audit_findings',
-      help: 'What poolguard audit would find from the cache alone.',
+      help: 'What poolguard audit would find in the cached objects.',
       labelNames: ['rule', 'severity'],
       registers: [this.registry],
       async collect() {
-        const { findings } = await findDamage(viewNow(), { ...policy, rules });
-        gauge.reset();
-        for (const { id } of rules) {
-          for (const severity of ['error', 'warning']) gauge.set({ rule: id, severity }, 0);
+        const report = await findDamage(viewNow(), { ...policy, rules });
+        for (const { id: rule } of rules) {
+          for (const severity of ['error', 'warning']) {
+            const found = report.findings.filter(
+              (each) => each.rule === rule && each.severity === severity,
+            );
+            // A rule that could not look keeps its last value: blindness must not end an alert.
+            if (found.length > 0 || !report.hasGap(rule))
+              gauge.set({ rule, severity }, found.length);
+          }
         }
-        for (const { rule, severity } of findings) gauge.inc({ rule, severity });
       },
     });
   }

@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import type { ApiClient } from '../cluster/api-client.ts';
 import { LiveCluster } from '../cluster/live-cluster.ts';
 import type { Policy } from '../engine/policy.ts';
-import { keepFinalizers } from '../mutations/finalizers.ts';
+import { FinalizerKeeper } from '../mutations/finalizers.ts';
 import type { MutationId } from '../mutations/mutations.ts';
 import { CACHED_RESOURCES } from '../rules/resources.ts';
 import { messageOf } from '../text/escape.ts';
@@ -58,6 +58,10 @@ export async function serve(
       events.record(reviewed);
     },
   });
+  webhook.server.on('tlsClientError', ({ code }: NodeJS.ErrnoException) => {
+    // Not every failure: a TCP health check ends in a reset.
+    if (code?.includes('ALERT')) metrics.handshakeFailures.inc();
+  });
   const certificates = new CertificateReloader(
     certificateSource(api, options, log),
     (pair) => {
@@ -90,7 +94,9 @@ export async function serve(
       certificates.run(stop.signal),
       // It stops with the first signal, so that an uninstall can release what it added.
       mutations.includes('finalizer') &&
-        keepFinalizers(cluster, policy.mode, log, AbortSignal.any([shutdown, stop.signal])),
+        new FinalizerKeeper(cluster, policy.mode, log).run(
+          AbortSignal.any([shutdown, stop.signal]),
+        ),
     ]);
 
     await Promise.race([background, aborted(shutdown)]);

@@ -2,7 +2,6 @@ import type { Logger } from 'pino';
 import * as v from 'valibot';
 import { describeFailure, hasStatus, type ApiClient } from '../cluster/api-client.ts';
 import { pathOf } from '../cluster/paths.ts';
-import { ifNotFound } from '../cluster/reader.ts';
 import { read, section, stringMap, text } from '../kube/shape.ts';
 import { injectBundle, type ConfigurationKind } from './ca-bundle.ts';
 import { serviceNames } from './issue.ts';
@@ -35,25 +34,33 @@ export class SelfManagedCertificates {
         if (hasStatus(error, 409)) return this.#renew();
         throw error;
       });
+      return this.#last.serving;
     } catch (error) {
-      const secret = `Secret ${this.namespace}/${SECRET_NAME}`;
-      throw new Error(`${secret} cannot be read or written: ${describeFailure(error)}`, {
+      const cause = hasStatus(error, 404)
+        ? 'it does not exist; apply the manifests again'
+        : describeFailure(error);
+      throw new Error(`Secret ${this.namespace}/${SECRET_NAME} cannot be used: ${cause}`, {
         cause: error,
       });
+    } finally {
+      // Also when the Secret is out of reach, since the last pair is still being served.
+      if (this.#last) await this.#publish(this.#last);
     }
-    await this.#publish(this.#last);
-    return this.#last.serving;
   }
 
   async #renew(): Promise<Keyring> {
     const { api, namespace } = this;
     const path = pathOf(SECRETS, { namespace, name: SECRET_NAME });
-    const found =
-      (await api.json(path).catch(ifNotFound)) ??
-      (await api.json(pathOf(SECRETS, { namespace }), {
-        method: 'POST',
-        body: { metadata: { name: SECRET_NAME } },
-      }));
+    const found = await api.json(path).catch(async (error: unknown) => {
+      if (!hasStatus(error, 404)) throw error;
+      // The chart makes the Secret, and grants no right to do so. Someone running by hand has it.
+      const body = { metadata: { name: SECRET_NAME } };
+      return api
+        .json(pathOf(SECRETS, { namespace }), { method: 'POST', body })
+        .catch((refusal: unknown) => {
+          throw hasStatus(refusal, 403) ? error : refusal;
+        });
+    });
     const { metadata, data } = read(secretShape, found, 'the Secret');
 
     const stored = decodeKeyring(data);

@@ -20,6 +20,7 @@ tests:
       - { series: 'up{job="poolguard"}', values: 0x40 }
       - { series: 'poolguard_informer_healthy{resource="nodes"}', values: 0x40 }
       - { series: poolguard_certificate_expiry_timestamp_seconds, values: 90000x40 }
+      - { series: poolguard_tls_handshake_failures_total, values: 0+1x40 }
       - { series: 'poolguard_review_duration_seconds_bucket{le="2.5"}', values: 0x40 }
       - { series: 'poolguard_review_duration_seconds_bucket{le="5"}', values: 0+5x40 }
       - { series: 'poolguard_review_duration_seconds_bucket{le="+Inf"}', values: 0+5x40 }
@@ -32,6 +33,7 @@ tests:
           - { labels: '{alertname="PoolguardDown"}', value: 1 }
           - { labels: '{alertname="PoolguardCacheUnhealthy"}', value: 1 }
           - { labels: '{alertname="PoolguardCertificateExpiring"}', value: 1 }
+          - { labels: '{alertname="PoolguardCertificateRefused"}', value: 1 }
           - { labels: '{alertname="PoolguardSlow"}', value: 1 }
           - { labels: '{alertname="PoolguardIntervened"}', value: 1 }
           - { labels: '{alertname="PoolguardFoundDamage"}', value: 1 }

@@ -85,12 +85,25 @@ describeLive('certificates and restarts', () => {
     await underLoad(async () => {
       for (const old of [...install.endpoints.replicas]) {
         await install.replica('--drain-seconds=2');
+        // The API server keeps spare connections, on which it may never send anything.
+        const spare = tls.connect({
+          host: '127.0.0.1',
+          port: old.port,
+          servername: hosts[0],
+          ca: (await keyring()).authority.cert,
+        });
+        let farewell = '';
+        await once(
+          spare.on('data', (text) => (farewell += text)).on('error', () => undefined),
+          'secureConnect',
+        );
         const exited = old.stop('SIGTERM');
         await expect.poll(async () => (await old.get('/readyz')).status).toBe(503);
         install.endpoints.replicas = install.endpoints.replicas.filter(
           (replica) => replica !== old,
         );
         expect(await exited).toBe(0);
+        expect(farewell).toBe('');
       }
     });
   });
@@ -100,6 +113,27 @@ describeLive('certificates and restarts', () => {
     await cluster.patch(secret, { data: null });
     await expect.poll(async () => (await keyring()).previous).toBe(before.authority.cert);
     await expect.poll(() => cluster.probeDelete(held)).toMatchObject({ status: 403 });
+  });
+
+  test('with the Secret deleted, the bundle is still kept, and the log says what to do', async () => {
+    const [replica] = install.endpoints.replicas;
+    await cluster.remove(secret);
+    await expect
+      .poll(() => replica.logged('certificate not loaded').at(-1)?.cause)
+      .toContain('apply the manifests again');
+    await cluster.patch(VALIDATING, [{ op: 'remove', path: '/webhooks/0/clientConfig/caBundle' }]);
+    await expect
+      .poll(async () => (await cluster.find(VALIDATING)).webhooks[0].clientConfig.caBundle)
+      .toBeDefined();
+    await install.stopAll();
+  });
+
+  test('an API server that does not trust the certificate shows in a metric', async () => {
+    const replica = await install.replica('--cert-dir', cluster.plane.certDir);
+    expect(await cluster.probeDelete(held)).toMatchObject({ status: 500 });
+    await expect
+      .poll(() => replica.metric('poolguard_tls_handshake_failures_total'))
+      .toBeGreaterThan(0);
     await install.stopAll();
   });
 

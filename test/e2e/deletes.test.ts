@@ -86,6 +86,11 @@ describeLive('deleting configs and pools', () => {
     const denied = await cluster.kubectl('delete', 'mcp', 'busy');
     expect(denied.stderr).toMatch(/\[pool-in-use\][^]*Node busy-0[^]*--cascade=orphan/);
 
+    const marked = await cluster.patch(o.pool('busy'), { metadata: { finalizers: ['orphan'] } });
+    await expect(cluster.call('DELETE', marked, { orphanDependents: false })).rejects.toThrow(
+      '[pool-in-use]',
+    );
+
     expectOk(await cluster.kubectl('delete', 'mcp', 'busy', '--cascade=orphan'));
     expect(await configsOf('busy')).toHaveLength(2);
   });

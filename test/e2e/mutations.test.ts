@@ -56,6 +56,34 @@ describeLive('mutations', () => {
   });
 
   test('once it is on, existing and new rendered configs get the finalizer', async () => {
+    // One config that cannot be patched, and sorts first, must hold up no other.
+    const locked = await cluster.create(
+      o.withMetadata(o.rendered('rendered-locked-1'), { annotations: null }),
+    );
+    const policy = { apiVersion: VALIDATING.apiVersion, metadata: { name: 'lock' } };
+    const resourceRules = [
+      {
+        apiGroups: [o.MCO],
+        apiVersions: ['v1'],
+        resources: ['machineconfigs'],
+        operations: ['UPDATE'],
+        resourceNames: [locked.metadata.name],
+      },
+    ];
+    await cluster.createAll(
+      {
+        ...policy,
+        kind: 'ValidatingAdmissionPolicy',
+        spec: { matchConstraints: { resourceRules }, validations: [{ expression: 'false' }] },
+      },
+      {
+        ...policy,
+        kind: 'ValidatingAdmissionPolicyBinding',
+        spec: { policyName: 'lock', validationActions: ['Deny'] },
+      },
+    );
+    await expect.poll(() => cluster.patch(locked, {}).catch(({ status }) => status)).toBe(422);
+
     await install.apply(await render({ mutations }, '--no-hooks'));
     await Promise.all([install.replica(), install.replica()]);
     await expect

@@ -14,7 +14,9 @@ const tables = RULES.filter((rule) => rule.review).map(async ({ id }) =>
 // `check` has no other user, no propagation policy, and here no missing rights.
 const cases = (await Promise.all(tables))
   .flat()
-  .filter((row) => !row.user && !row.cascade && !row.unreadable);
+  .filter((row) => !row.user && !row.cascade && !row.unreadable)
+  // No delete of a KubeletConfig is sent to the webhook.
+  .filter((row) => row.delete?.kind !== 'KubeletConfig');
 
 describeLive('check --live and the webhook', () => {
   // Open schemas, so that every case can be stored as it is written.

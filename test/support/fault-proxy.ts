@@ -6,10 +6,9 @@ import tls from 'node:tls';
  * bytes on unchanged, and ends TLS only so that it can tell a watch from a list.
  */
 export class FaultProxy {
-  /** `none`, `frozen-watches`, `frozen`, `slow`, `reset` or `throttled`. */
+  /** `none`, `late-watches`, `frozen-watches`, `frozen`, `slow`, `reset` or `throttled`. */
   fault = 'none';
   requests = [];
-  connections = 0;
   #links = new Set();
 
   static async start(plane) {
@@ -36,7 +35,6 @@ export class FaultProxy {
   }
 
   #accept(client, plane) {
-    this.connections++;
     const upstream = tls.connect({ host: '127.0.0.1', port: plane.port, ca: plane.authority.cert });
     let watching = false;
     let frozen = false;
@@ -49,7 +47,8 @@ export class FaultProxy {
     const deliver = (step) => {
       frozen ||= this.fault === 'frozen' || (this.fault === 'frozen-watches' && watching);
       if (frozen) return;
-      const delay = this.fault === 'slow' && new Promise((done) => setTimeout(done, 400));
+      const late = this.fault === 'slow' || (this.fault === 'late-watches' && watching);
+      const delay = late && new Promise((done) => setTimeout(done, 400));
       delivered = delivered.then(() => delay).then(step);
     };
     this.#links.add(cut);

@@ -22,6 +22,13 @@ groups:
         annotations:
           summary: poolguard's certificate expires within 14 days.
           description: Renewal has failed. Its log has the cause, under "certificate not loaded".
+      - alert: PoolguardCertificateRefused
+        expr: sum(increase(poolguard_tls_handshake_failures_total[10m])) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: A caller keeps refusing poolguard's certificate.
+          description: If that is the API server, poolguard is as good as down. Check the webhook configuration's caBundle.
       - alert: PoolguardSlow
         expr: histogram_quantile(0.9, sum by (le) (rate(poolguard_review_duration_seconds_bucket[10m]))) > 2.5
         for: 15m

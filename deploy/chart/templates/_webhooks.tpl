@@ -26,7 +26,7 @@ clientConfig:
   {{- end }}
 {{- end }}
 
-{{/* CEL. It repeats src/engine/policy.ts, so that the platform never waits for a sick webhook. */}}
+{{/* CEL for the platform of src/engine/policy.ts and poolguard itself: neither waits for a sick webhook. */}}
 {{- define "poolguard.byPerson" -}}
 {{- $own := printf "system:serviceaccount:%s:poolguard" (include "poolguard.namespace" .) -}}
 !(has(request.userInfo.groups) && 'system:nodes' in request.userInfo.groups) &&

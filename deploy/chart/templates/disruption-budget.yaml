@@ -16,7 +16,9 @@ kind: PodDisruptionBudget
 metadata:
   {{- include "poolguard.metadata" . | nindent 2 }}
 spec:
-  {{- if ge $usable 2 }}
+  {{- if .Values.maxUnavailable }}
+  maxUnavailable: {{ .Values.maxUnavailable }}
+  {{- else if ge $usable 2 }}
   maxUnavailable: 1
   {{- else }}
   # Every replica, so that one node can be drained. With more nodes, 1 is safe.

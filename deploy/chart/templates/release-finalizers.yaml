@@ -8,6 +8,7 @@ annotations:
 
 {{- /* It runs in the release's namespace, which is the one sure to outlive the uninstall. */}}
 {{- if .Values.mutations.finalizer }}
+# For `helm uninstall` only. To apply what `helm template` prints, give it --no-hooks.
 apiVersion: v1
 kind: ServiceAccount
 metadata:

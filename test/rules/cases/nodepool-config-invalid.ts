@@ -174,7 +174,16 @@ export const cases = [
     verdict: 'denied',
     name: 'a KubeletConfig beside a profile',
     cluster: [a, o.profile('p')],
-    create: pool(['a'], ['p']),
+    create: o.nodePool('workers', ['a'], { tuning: ['p'] }),
+  },
+  {
+    verdict: 'warned',
+    name: 'the same on an unknown release',
+    cluster: [a, o.profile('p')],
+    create: o.nodePool('workers', ['a'], {
+      tuning: ['p'],
+      spec: { release: { image: 'registry.example/release@sha256:1a' } },
+    }),
   },
   {
     verdict: 'allowed',

@@ -37,7 +37,10 @@ export const cases = [
     delete: o.annotated(infra, { 'poolguard.dev/allow': 'pool-in-use' }),
     says: ['Held configs stay', 'foreground delete waits'],
   }),
-  ...['Node', 'MachineConfig'].map((kind) =>
-    row('denied', `${kind}s are unreadable`, [], { unreadable: [kind], undecided: true }),
-  ),
+  row('denied', 'Nodes are unreadable', [], { unreadable: ['Node'], undecided: true }),
+  row('denied', 'a held config is unreadable', [], {
+    cluster: [onIt],
+    unreadable: ['MachineConfig'],
+    undecided: true,
+  }),
 ];

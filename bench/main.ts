@@ -1,0 +1,134 @@
+import { cpus } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { CONTROL_PLANE, howToGet, installPrograms } from '../sandbox/binaries.ts';
+import { benchDump } from './dump.ts';
+import { interleave, median, memoryMiB, record } from './measure.ts';
+import { heldBy, Rig } from './rig.ts';
+import { soak } from './soak.ts';
+import { reviewsPerSecond } from './throughput.ts';
+
+/** Red Hat's tested maximum, at which the other targets are set. */
+const FULL_SIZE = 2000;
+
+const { values: flags } = parseArgs({
+  options: {
+    sizes: { type: 'string', default: '50,500,2000,5000' },
+    'soak-minutes': { type: 'string', default: '10' },
+    'skip-dump': { type: 'boolean', default: false },
+  },
+});
+
+const ms = (value: number): string => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
+
+async function benchDenial(rig: Rig): Promise<void> {
+  const size = rig.nodes.toLocaleString('en');
+  const [floor, guard, peer] = [
+    () => rig.deny('floor'),
+    () => rig.deny('poolguard'),
+    () => rig.deny('peer'),
+  ];
+  // The peer takes too long, and leaves the API server too much garbage, to join every round.
+  const close = await interleave(400, { floor, guard });
+  const ratio = close.guard / close.floor;
+  record(
+    `Denial, ${size} Nodes`,
+    `${ms(close.guard)}; floor ${ms(close.floor)}: ${ratio.toFixed(2)}×`,
+    '1.15× the floor',
+    ratio <= 1.15,
+  );
+  if (rig.nodes !== FULL_SIZE) return;
+  const all = await interleave(40, { guard, floor, peer });
+  const lead = all.peer / all.guard;
+  record(
+    `Denial against the peer, ${size} Nodes`,
+    `${ms(all.guard)}; peer ${ms(all.peer)}: ${lead.toFixed(0)}× faster`,
+    '20× faster',
+    lead >= 20,
+  );
+}
+
+async function benchAllow(rig: Rig): Promise<void> {
+  const { floor, guard, list, peer } = await interleave(40, {
+    floor: () => rig.allow('floor'),
+    guard: () => rig.allow('poolguard'),
+    list: () => rig.listNodes(),
+    peer: () => rig.allow('peer'),
+  });
+  const ratio = guard / (floor + list);
+  record(
+    'Confirmed allow',
+    `${ms(guard)}; floor ${ms(floor)} + list ${ms(list)}: ${ratio.toFixed(2)}×; peer ${ms(peer)}`,
+    '1.2×, and under the peer',
+    ratio <= 1.2 && guard < peer,
+  );
+  const lists = await rig.allowMany();
+  record('100 allowed deletes at once', `${lists} Node lists`, '5', lists <= 5);
+}
+
+async function benchThroughput(rig: Rig): Promise<void> {
+  const rate = (port: number): Promise<number> =>
+    reviewsPerSecond(port, rig.plane.authority.cert, heldBy('poolguard'), 3);
+  const [floors, guards]: [number[], number[]] = [[], []];
+  for (let round = 0; round < 5; round++) {
+    floors.push(await rate(rig.floorPort));
+    guards.push(await rate(rig.guardPort));
+  }
+  const [floor, guard] = [median(floors), median(guards)];
+  record(
+    'Small denials, 32 connections',
+    `${guard.toFixed(0)}/s; floor ${floor.toFixed(0)}/s: ${(guard / floor).toFixed(2)}×`,
+    '0.5× the floor',
+    guard >= floor / 2,
+  );
+}
+
+async function benchMemory(rig: Rig, minutes: number): Promise<void> {
+  const fifths = minutes > 0 ? await soak(rig, minutes) : [];
+  await sleep(30_000);
+  const { now, peak } = memoryMiB(rig.guard?.child.pid);
+  record(
+    'Resident memory, after all of the above',
+    `${now.toFixed(0)} MiB settled, ${peak.toFixed(0)} MiB peak`,
+    '128 and 200 MiB',
+    now <= 128 && peak <= 200,
+  );
+  const [, early, , , late] = fifths;
+  if (early === undefined || late === undefined) return;
+  record(
+    `Soak of ${minutes} minutes, by fifths`,
+    `${fifths.map((value) => value.toFixed(0)).join(', ')} MiB`,
+    'last within 2% of the second',
+    late <= early * 1.02,
+  );
+}
+
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
+const missing = installPrograms(CONTROL_PLANE);
+if (missing.length > 0) {
+  console.error(howToGet(missing));
+  process.exit(2);
+}
+
+console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model ?? 'unknown'}\n`);
+console.log('| Measure | Figure | Target | |\n|---|---|---|---|');
+if (!flags['skip-dump']) await benchDump();
+
+const rig = await Rig.start();
+for (const size of flags.sizes.split(',').map(Number)) {
+  await rig.growTo(size);
+  const starts = [await rig.restartGuard()];
+  await benchDenial(rig);
+  if (size !== FULL_SIZE) continue;
+  await benchAllow(rig);
+  await benchThroughput(rig);
+  await benchMemory(rig, Number(flags['soak-minutes']));
+  while (starts.length < 5) starts.push(await rig.restartGuard());
+  record(
+    'Start to ready',
+    `${(median(starts) / 1000).toFixed(1)} s`,
+    '3 s',
+    median(starts) <= 3000,
+  );
+}
+process.exit();

@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
+}
+
+/** Times the tasks in turn, in a rotating order, so that drift and after-effects fall on all alike. */
+export async function interleave<Name extends string>(
+  rounds: number,
+  tasks: Record<Name, () => Promise<unknown>>,
+): Promise<Record<Name, number>> {
+  const names = Object.keys(tasks) as Name[];
+  const samples = new Map(names.map((name) => [name, [] as number[]]));
+  const warmUp = Math.ceil(rounds / 4);
+  for (let round = -warmUp; round < rounds; round++) {
+    for (const name of round % 2 === 0 ? names : names.toReversed()) {
+      const began = performance.now();
+      await tasks[name]();
+      if (round >= 0) samples.get(name)?.push(performance.now() - began);
+    }
+  }
+  return Object.fromEntries([...samples].map(([name, values]) => [name, median(values)])) as Record<
+    Name,
+    number
+  >;
+}
+
+/** Linux only. */
+export function memoryMiB(pid: number | undefined): { now: number; peak: number } {
+  const status = readFileSync(`/proc/${String(pid)}/status`, 'utf8');
+  const field = (name: string): number =>
+    Number(new RegExp(`${name}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
+  return { now: field('VmRSS'), peak: field('VmHWM') };
+}
+
+export function record(measure: string, figure: string, target: string, met: boolean): void {
+  console.log(`| ${measure} | ${figure} | ${target} | ${met ? 'met' : 'MISSED'} |`);
+  if (!met) process.exitCode = 1;
+}

@@ -1,0 +1,135 @@
+// Objects of the size and shape that a real cluster has.
+import { createHash } from 'node:crypto';
+import type { Manifest } from '../sandbox/store.ts';
+import { HYPERSHIFT_GROUP, MCO_GROUP } from '../src/kube/kinds.ts';
+
+function hex(seed: string): string {
+  return createHash('sha256').update(seed).digest('hex');
+}
+
+function times<T>(length: number, make: (index: number) => T): T[] {
+  return Array.from({ length }, (_, index) => make(index));
+}
+
+/** About 8 KB as the API server returns it. */
+export function node(index: number, current: string): Manifest {
+  const name = `worker-${index}.compute.example`;
+  const mco = {
+    currentConfig: current,
+    desiredConfig: current,
+    desiredDrain: `uncordon-${current}`,
+    lastAppliedDrain: `uncordon-${current}`,
+    state: 'Done',
+    reason: '',
+  };
+  const annotations = {
+    ...Object.fromEntries(
+      Object.entries(mco).map(([key, value]) => [`${MCO_GROUP}/${key}`, value]),
+    ),
+    ...Object.fromEntries(times(6, (n) => [`network.example/setting-${n}`, hex(name + String(n))])),
+  };
+  const labels = {
+    'kubernetes.io/hostname': name,
+    'kubernetes.io/os': 'linux',
+    'node-role.kubernetes.io/worker': '',
+    'topology.kubernetes.io/zone': `zone-${index % 3}`,
+  };
+  const time = '2026-01-01T00:00:00Z';
+  const conditions = ['MemoryPressure', 'DiskPressure', 'PIDPressure', 'Ready'].map((type) => ({
+    type,
+    status: type === 'Ready' ? 'True' : 'False',
+    reason: `Kubelet${type}`,
+    message: `the kubelet reports on ${type}`,
+    lastHeartbeatTime: time,
+    lastTransitionTime: time,
+  }));
+  const images = times(32, (n) => ({
+    names: [`registry.example/release/component@sha256:${hex(String(n))}`],
+    sizeBytes: 400_000_000 + n,
+  }));
+  return {
+    apiVersion: 'v1',
+    kind: 'Node',
+    metadata: { name, labels, annotations },
+    status: { conditions, images, capacity: { cpu: '16', memory: '64Gi', pods: '250' } },
+  };
+}
+
+export function machineConfigNode({ metadata: { name } }: Manifest, config: string): Manifest {
+  return {
+    apiVersion: `${MCO_GROUP}/v1`,
+    kind: 'MachineConfigNode',
+    metadata: { name },
+    spec: { node: { name }, pool: { name: 'worker' }, configVersion: { desired: config } },
+    status: { configVersion: { current: config, desired: config } },
+  };
+}
+
+export function rendered(
+  name: string,
+  kilobytes: number,
+  labels: Record<string, string> = {},
+): Manifest {
+  const files = times(kilobytes / 2, (n) => ({
+    path: `/etc/bench/file-${n}`,
+    mode: 420,
+    overwrite: true,
+    contents: { source: `data:,${times(28, (line) => `${hex(`${n} ${line}`)}%0A`).join('')}` },
+  }));
+  return {
+    apiVersion: `${MCO_GROUP}/v1`,
+    kind: 'MachineConfig',
+    metadata: { name, labels },
+    spec: { config: { ignition: { version: '3.4.0' }, storage: { files } } },
+  };
+}
+
+export function pool(config: string): Manifest {
+  const configuration = { name: config };
+  return {
+    apiVersion: `${MCO_GROUP}/v1`,
+    kind: 'MachineConfigPool',
+    metadata: { name: 'worker' },
+    spec: { configuration },
+    status: { configuration },
+  };
+}
+
+/** A NodePool, its ConfigMap and that one's mirror. */
+export function hostedPool(index: number): Manifest[] {
+  const [name, source] = [`pool-${index}`, `kubelet-${index}`];
+  const data = {
+    config: `apiVersion: ${MCO_GROUP}/v1\nkind: KubeletConfig\nspec: {kubeletConfig: {maxPods: 250}}\n`,
+  };
+  const labels = { [`${HYPERSHIFT_GROUP}/mirrored-config`]: 'true' };
+  return [
+    {
+      apiVersion: `${HYPERSHIFT_GROUP}/v1beta1`,
+      kind: 'NodePool',
+      metadata: { name, namespace: 'clusters' },
+      spec: { clusterName: 'bench', replicas: 3, config: [{ name: source }] },
+    },
+    {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: source, namespace: 'clusters' },
+      data,
+    },
+    {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: `${source}-${name}`, namespace: 'clusters-bench', labels },
+      data,
+      immutable: true,
+    },
+  ];
+}
+
+export function otherConfigMap(index: number): Manifest {
+  return {
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name: `other-${index}`, namespace: 'clusters-bench' },
+    data: { 'ca.crt': hex(String(index)).repeat(16) },
+  };
+}
