@@ -72,7 +72,12 @@ export async function check(flags: CheckFlags): Promise<{ report: Report; broken
   fillNamespaces(manifests, flags);
   const base = await openBase(flags, manifests);
 
-  const options = { policy: policyFrom(flags), time: new Date(), release: flags.release };
+  const options = {
+    policy: policyFrom(flags),
+    time: new Date(),
+    release: flags.release,
+    live: flags.live ?? false,
+  };
   const report = await (flags.delete ? checkDelete : checkApply)(manifests, base.view, options);
   for (const file of [...broken, ...base.broken]) report.addGap(file);
   for (const file of patches) report.addGap(`${file} is a patch; check what kustomize builds`);

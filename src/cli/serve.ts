@@ -22,6 +22,7 @@ interface ServeFlags extends Omit<ServeOptions, 'policy' | 'mutations'>, Cluster
   readonly logLevel: string;
 }
 
+const MAX_UNWRITTEN_LOG_BYTES = 16 * 2 ** 20;
 const MUTATION_IDS = Object.keys(MUTATIONS) as MutationId[];
 const port = wholeNumber(65_535);
 
@@ -88,12 +89,16 @@ async function run(flags: ServeFlags): Promise<void> {
     import('pino'),
     import('../server/serve.ts'),
   ]);
-  const log = pino({
-    level: flags.logLevel,
-    base: undefined,
-    timestamp: pino.stdTimeFunctions.isoTime,
-    formatters: { level: (level) => ({ level }) },
-  });
+  const log = pino(
+    {
+      level: flags.logLevel,
+      base: undefined,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    // Not in step with reviews, so that a log collector that is stuck cannot stall the API server.
+    pino.destination({ sync: false, maxLength: MAX_UNWRITTEN_LOG_BYTES }),
+  );
 
   const shutdown = new AbortController();
   for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => shutdown.abort());

@@ -9,7 +9,11 @@ import type { ClusterView } from '../kube/view.ts';
 export class Overlay implements ClusterView {
   readonly #writes = new Map<string, { object: KubeObject; deleted: boolean }>();
 
-  constructor(private readonly base: ClusterView) {}
+  /** @param onPartial Hears why a table held only what was written. */
+  constructor(
+    private readonly base: ClusterView,
+    private readonly onPartial: (cause: string) => void,
+  ) {}
 
   write(object: KubeObject, deleted = false): void {
     this.#writes.set(`${object.kind} ${keyOf(object.metadata)}`, { object, deleted });
@@ -21,8 +25,9 @@ export class Overlay implements ClusterView {
       return this.#apply(resource, await this.base.cached(resource));
     } catch (error) {
       const written = this.#apply(resource, new Table(resource));
-      if (error instanceof CannotTell && written.size > 0) return written;
-      throw error;
+      if (!(error instanceof CannotTell) || written.size === 0) throw error;
+      this.onPartial(error.message);
+      return written;
     }
   }
 

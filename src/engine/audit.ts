@@ -1,14 +1,15 @@
 import { nodePools } from '../hypershift/node-pools.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import { Kinds } from '../kube/kinds.ts';
+import { Kinds, type Kind } from '../kube/kinds.ts';
 import type { KubeObject, Named } from '../kube/object.ts';
 import type { Resource } from '../kube/resource.ts';
 import type { ClusterView } from '../kube/view.ts';
 import { machineConfigs } from '../mco/machine-configs.ts';
-import { Annotation, isMcoInputName, isRendered } from '../mco/names.ts';
+import { Annotation, isMcoInputName, isRenderedConfig } from '../mco/names.ts';
 import { nodes } from '../mco/nodes.ts';
 import { pools } from '../mco/pools.ts';
-import { actionOf, PERSON, type Policy } from './policy.ts';
+import { ownRequest } from './decision.ts';
+import { actionOf, type Policy } from './policy.ts';
 import { Report } from './report.ts';
 import { explain, review } from './review.ts';
 
@@ -31,40 +32,34 @@ export async function isAuditable(view: ClusterView): Promise<boolean> {
 export async function audit(view: ClusterView, policy: Policy, time: Date): Promise<Report> {
   const report = await findDamage(view, policy);
   const content = { ...policy, rules: policy.rules.filter((rule) => rule.judgesStored) };
-  const resources: Resource[] = [machineConfigs, kubeletConfigs, nodePools];
-  for (const resource of resources) {
-    try {
-      for (const ref of (await view.cached(resource)).all()) await judgeStored(resource, ref);
-    } catch (error) {
-      report.addGap(explain(error).message);
-    }
-  }
-  return report;
+  const noteGap = (error: unknown): undefined => {
+    report.addGap(explain(error).message);
+  };
 
-  async function judgeStored({ kind }: Resource, { name, namespace = '' }: Named): Promise<void> {
-    if (kind === Kinds.MachineConfig && isRendered(name)) return;
+  const judgeStored = async (kind: Kind, { name, namespace = '' }: Named): Promise<void> => {
     const object = await view.fetch(kind, { name, namespace });
     if (!object || isGenerated(object)) return;
     // Whoever audits has read the ConfigMaps with their own rights.
-    const request = {
-      operation: 'CREATE',
-      kind,
-      name,
-      namespace,
-      object,
-      oldObject: null,
-      user: PERSON,
-      time,
-      mayQuote: () => true,
-    } as const;
+    const request = { ...ownRequest('CREATE', kind, object, time), mayQuote: () => true };
     for (const result of (await review(request, view, content)).results) {
       // Put on the ConfigMap, a fault that many pools share is one finding.
-      const subject = result.configMap
-        ? { kind: 'ConfigMap', name: result.configMap }
-        : { kind: kind.kind, name };
-      report.addResult(result, { object: { kind: subject.kind, namespace, name: subject.name } });
+      const subject = {
+        kind: result.configMap ? 'ConfigMap' : kind.kind,
+        namespace,
+        name: result.configMap ?? name,
+      };
+      report.addResult(result, { object: subject });
     }
-  }
+  };
+
+  const stored = async <T extends Named>(resource: Resource<T>): Promise<T[]> =>
+    (await view.cached(resource).catch(noteGap))?.all() ?? [];
+  const inputs = (await stored(machineConfigs)).filter((config) => !isRenderedConfig(config));
+  for (const ref of inputs) await judgeStored(Kinds.MachineConfig, ref).catch(noteGap);
+  for (const ref of await stored(kubeletConfigs))
+    await judgeStored(Kinds.KubeletConfig, ref).catch(noteGap);
+  for (const ref of await stored(nodePools)) await judgeStored(Kinds.NodePool, ref).catch(noteGap);
+  return report;
 }
 
 /** Runs the rules' own searches for damage. */

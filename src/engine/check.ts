@@ -6,8 +6,8 @@ import { Kinds, type Kind } from '../kube/kinds.ts';
 import { keyOf, readObject, type KubeObject } from '../kube/object.ts';
 import type { ClusterView } from '../kube/view.ts';
 import { OWN_PREFIX } from '../mco/machine-configs.ts';
-import type { Request, Result } from './decision.ts';
-import { PERSON, type Policy } from './policy.ts';
+import { ownRequest, type Request, type Result } from './decision.ts';
+import type { Policy } from './policy.ts';
 import { Report } from './report.ts';
 import { review } from './review.ts';
 import { assumedPool, assumedVersion, listedConfigMaps, withRelease } from './stand-ins.ts';
@@ -25,6 +25,8 @@ const APPLY_ORDER: readonly Kind[] = [
 export interface CheckOptions {
   readonly policy: Policy;
   readonly time: Date;
+  /** The view is a cluster's, so a ConfigMap that no NodePool in it references has none. */
+  readonly live: boolean;
   /** Stands in for the release of the cluster and of the NodePools among the manifests. */
   readonly release?: string | undefined;
 }
@@ -36,38 +38,38 @@ export async function checkApply(
   options: CheckOptions,
 ): Promise<Report> {
   const run = new Run(base, options);
-  // With no stored pool to be seen, a ConfigMap is judged through a pool that lists it.
-  const seesPools = (await unlessCannotTell(base.cached(nodePools))) !== undefined;
-  const listed = listedConfigMaps(manifests);
+  const storedPools = await unlessCannotTell(base.cached(nodePools));
+  const listed = listedConfigMaps([
+    ...(storedPools?.all() ?? []),
+    ...manifests
+      .filter(({ kind }) => kind === Kinds.NodePool)
+      .map(({ object }) => nodePools.reduce(object)),
+  ]);
 
   const ordered = manifests.toSorted(
     (a, b) => APPLY_ORDER.indexOf(a.kind) - APPLY_ORDER.indexOf(b.kind),
   );
   for (const manifest of ordered) {
-    const stored = await unlessCannotTell(base.fetch(manifest.kind, manifest.object.metadata));
-    // The API server drops a new object's status. With no cluster, it is the best there is.
-    const fresh =
-      seesPools && manifest.kind === Kinds.NodePool
-        ? { ...manifest.object, status: undefined }
-        : manifest.object;
-    const object = withRelease(stored ? applied(manifest.object, stored) : fresh, options.release);
-    if (seesPools || manifest.kind !== Kinds.ConfigMap) {
+    const { kind } = manifest;
+    const stored = await unlessCannotTell(base.fetch(kind, manifest.object.metadata));
+    const object = withRelease(applied(manifest.object, stored, options), options.release);
+    // With no stored pool to be seen, a ConfigMap is judged through the pool that lists it.
+    if (storedPools || kind !== Kinds.ConfigMap) {
       await run.judge(manifest, {
-        operation: stored ? 'UPDATE' : 'CREATE',
-        object,
+        ...ownRequest(stored ? 'UPDATE' : 'CREATE', kind, object, options.time),
         oldObject: stored,
       });
     }
     run.write(manifest, object);
-    const unlisted =
-      !seesPools && manifest.kind === Kinds.ConfigMap && !listed.has(keyOf(object.metadata));
-    const pool = unlisted && assumedPool(object);
+
+    const mayHavePool =
+      kind === Kinds.ConfigMap && !options.live && !listed.has(keyOf(object.metadata));
+    const pool = mayHavePool && assumedPool(object);
     if (pool)
-      await run.judge(manifest, {
-        operation: 'CREATE',
-        kind: Kinds.NodePool,
-        object: withRelease(pool, options.release),
-      });
+      await run.judge(
+        manifest,
+        ownRequest('CREATE', Kinds.NodePool, withRelease(pool, options.release), options.time),
+      );
   }
   return run.report;
 }
@@ -87,14 +89,20 @@ export async function checkDelete(
       throw error;
     });
     if (!stored) run.report.addGap(`${kind.kind} ${keyOf(object.metadata)} does not exist`);
-    else if (await run.judge(manifest, { operation: 'DELETE', oldObject: stored }))
+    else if (await run.judge(manifest, ownRequest('DELETE', kind, stored, options.time)))
       run.view.write(stored, true);
   }
   return run.report;
 }
 
 /** The manifest, with what the API server and an earlier `oc annotate` have put on the stored object. */
-function applied(manifest: KubeObject, stored: KubeObject): KubeObject {
+function applied(
+  manifest: KubeObject,
+  stored: KubeObject | undefined,
+  { live }: CheckOptions,
+): KubeObject {
+  // The API server drops a new object's status. Away from a cluster, it is the best there is.
+  if (!stored) return live ? { ...manifest, status: undefined } : manifest;
   const { uid, deletionTimestamp, ownerReferences, annotations } = stored.metadata;
   const overrides = Object.entries(annotations).filter(([key]) => key.startsWith(OWN_PREFIX));
   const metadata = {
@@ -116,7 +124,7 @@ class Run {
     base: ClusterView,
     private readonly options: CheckOptions,
   ) {
-    this.view = new Overlay(base);
+    this.view = new Overlay(base, (cause) => this.report.addGap(cause));
     if (options.release) this.view.write(assumedVersion(options.release));
   }
 
@@ -126,28 +134,15 @@ class Run {
   }
 
   /** Returns whether the write would be allowed. */
-  async judge(
-    manifest: Manifest,
-    write: Pick<Request, 'operation'> & Partial<Request>,
-  ): Promise<boolean> {
-    const { name, namespace } = manifest.object.metadata;
-    const inRun = (configMap = ''): Manifest | undefined =>
-      this.#configMaps.get(keyOf({ namespace, name: configMap }));
-    const { policy, time } = this.options;
+  async judge(manifest: Manifest, request: Request): Promise<boolean> {
+    const inRun = (name = ''): Manifest | undefined =>
+      this.#configMaps.get(keyOf({ ...request, name }));
     const mayQuote = (configMap: string): boolean => inRun(configMap) !== undefined;
-    const request = {
-      kind: manifest.kind,
-      name,
-      namespace,
-      object: null,
-      oldObject: null,
-      user: PERSON,
-      time,
-      mayQuote,
-      ...write,
-    };
-
-    const { verdict, results } = await review(request, this.view, policy);
+    const { verdict, results } = await review(
+      { ...request, mayQuote },
+      this.view,
+      this.options.policy,
+    );
     for (const result of results)
       this.#record(
         result,

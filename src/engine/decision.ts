@@ -1,5 +1,5 @@
 import type { Kind } from '../kube/kinds.ts';
-import type { Named } from '../kube/object.ts';
+import type { KubeObject, Named } from '../kube/object.ts';
 import type { Change, Finding, Operation } from '../rules/rule.ts';
 import type { Override } from './override.ts';
 import type { User } from './policy.ts';
@@ -16,6 +16,26 @@ export interface Request extends Named {
   readonly cascade?: Change['cascade'];
   readonly mayQuote?: Change['mayQuote'];
   readonly time: Date;
+}
+
+/** A request that the command line makes up, as a person's. For a DELETE, `object` is the stored one. */
+export function ownRequest(
+  operation: Operation,
+  kind: Kind,
+  object: KubeObject,
+  time: Date,
+): Request {
+  const { name, namespace } = object.metadata;
+  return {
+    operation,
+    kind,
+    name,
+    namespace,
+    object,
+    oldObject: object,
+    user: { username: '', groups: [] },
+    time,
+  };
 }
 
 /** From the gravest down. `would-deny` is a denial in audit mode. */

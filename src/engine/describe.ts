@@ -31,12 +31,13 @@ export function describeDenial(decision: Decision): string {
 
 /** One line for each result that does not refuse. A cause that stops several rules is said once. */
 export function describeWarnings({ results }: Decision): string[] {
-  const isRepeat = (result: Result, position: number): boolean =>
-    result.undecided &&
-    result.outcome === 'warned' &&
-    results.findIndex(({ message }) => message === result.message) < position;
+  const said = new Set<string>();
   return results
-    .filter((result, position) => result.outcome !== 'denied' && !isRepeat(result, position))
+    .filter(({ outcome, undecided, message }) => {
+      const repeated = undecided && outcome === 'warned' && said.has(message);
+      said.add(message);
+      return outcome !== 'denied' && !repeated;
+    })
     .sort((a, b) => Number(a.outcome === 'warned') - Number(b.outcome === 'warned'))
     .map((result) => oneLine(describeResult(result)));
 }

@@ -1,10 +1,12 @@
 import { Kinds } from '../kube/kinds.ts';
+import { readObject } from '../kube/object.ts';
 import type { ClusterView } from '../kube/view.ts';
 import { describeHolders, readReferences } from '../mco/holders.ts';
 import { machineConfigs, type MachineConfig } from '../mco/machine-configs.ts';
-import { isRendered, poolInName, ROLE_LABEL } from '../mco/names.ts';
+import { isRendered, isRenderedConfig, poolInName } from '../mco/names.ts';
 import { RULES } from '../rules/index.ts';
-import { PERSON, type Policy } from './policy.ts';
+import { ownRequest } from './decision.ts';
+import type { Policy } from './policy.ts';
 import { review } from './review.ts';
 
 export interface Holding {
@@ -26,10 +28,7 @@ const DELETE_GUARDS: Policy = {
 export async function holdings(view: ClusterView, time: Date): Promise<Holding[]> {
   const configs = await view.cached(machineConfigs);
   const references = await readReferences((resource) => view.cached(resource));
-  // One with a role is somebody's input, whatever its name.
-  const rendered = configs
-    .all()
-    .filter(({ name, labels }) => isRendered(name) && !(ROLE_LABEL in labels));
+  const rendered = configs.all().filter(isRenderedConfig);
   const held = references.configs().filter((name) => configs.get({ name }) ?? isRendered(name));
 
   const rows: Holding[] = [];
@@ -57,16 +56,8 @@ async function tryDelete(
   view: ClusterView,
   time: Date,
 ): Promise<Pick<Holding, 'status' | 'details'>> {
-  const oldObject = { metadata: { name, ownerReferences: owner && [owner] } };
-  const request = {
-    operation: 'DELETE',
-    kind: Kinds.MachineConfig,
-    name,
-    object: null,
-    oldObject,
-    user: PERSON,
-    time,
-  } as const;
+  const config = readObject({ metadata: { name, ownerReferences: owner && [owner] } });
+  const request = ownRequest('DELETE', Kinds.MachineConfig, config, time);
   const refusal = (await review(request, view, DELETE_GUARDS)).results.find(
     ({ outcome }) => outcome === 'denied',
   );

@@ -18,9 +18,6 @@ export interface User {
   readonly groups: readonly string[];
 }
 
-/** Who the command line takes its user to be. */
-export const PERSON: User = { username: '', groups: [] };
-
 const PLATFORM_ACCOUNT_PREFIXES = [
   'system:serviceaccount:openshift-machine-config-operator:',
   'system:serviceaccount:openshift-cluster-node-tuning-operator:',

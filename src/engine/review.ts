@@ -44,15 +44,15 @@ function applies(rule: Rule, request: Request, policy: Policy): boolean {
   );
 }
 
-export function readChange({ object, oldObject, ...request }: Request): Change {
-  const { operation } = request;
+export function readChange(request: Request): Change {
+  const { operation, kind, object, oldObject, cascade, time, mayQuote } = request;
   const subject = readObject(operation === 'DELETE' ? oldObject : object);
   // Without a name, a search for references would find none.
   if (operation === 'DELETE' && !subject.metadata.name) {
     throw new CannotTell('the object has no name');
   }
   const replaced = operation === 'UPDATE' ? readObject(oldObject, 'the stored object') : undefined;
-  return { ...request, object: subject, oldObject: replaced };
+  return { operation, kind, cascade, time, mayQuote, object: subject, oldObject: replaced };
 }
 
 async function attempt(rule: Rule, change: Change, view: ClusterView): Promise<Attempt> {
@@ -84,11 +84,24 @@ function judge(
     const { rule } = entry;
     const overridden = allows(override, rule.id);
     if ('findings' in entry) {
-      return entry.findings.map(({ level, remedy, aftermath, ...rest }) => {
-        const outcome = level === 'violation' && denies(rule) ? refusal(overridden) : 'warned';
-        const advice = outcome === 'overridden' ? (aftermath ?? remedy) : remedy;
-        return { ...rest, rule: rule.id, outcome, undecided: level === 'gap', remedy: advice };
-      });
+      return entry.findings.map(
+        ({ level, message, remedy, aftermath, field, configMap, overrides }) => {
+          const lifted =
+            overridden ||
+            (overrides !== undefined && allows(readOverride(overrides, request.time), rule.id));
+          const outcome = level === 'violation' && denies(rule) ? refusal(lifted) : 'warned';
+          const advice = outcome === 'overridden' ? (aftermath ?? remedy) : remedy;
+          return {
+            rule: rule.id,
+            outcome,
+            undecided: level === 'gap',
+            message,
+            remedy: advice,
+            field,
+            configMap,
+          };
+        },
+      );
     }
     const refuses = entry === failedGuard && isIrreversible(request);
     const outcome = refuses ? refusal(overridden || allows(override, CANNOT_TELL)) : 'warned';

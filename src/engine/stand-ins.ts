@@ -1,6 +1,5 @@
 // What `check` assumes where it has no cluster to ask.
-import type { Manifest } from '../cluster/files/manifests.ts';
-import { nodePools } from '../hypershift/node-pools.ts';
+import type { NodePool } from '../hypershift/node-pools.ts';
 import { supportedForm } from '../hypershift/payload-kinds.ts';
 import { sourceOf } from '../hypershift/source.ts';
 import { apiVersionOf, Kinds, type Kind } from '../kube/kinds.ts';
@@ -23,11 +22,8 @@ export function withRelease(object: KubeObject, version: string | undefined): Ku
   return { ...object, status: { ...(isRecord(object.status) && object.status), version } };
 }
 
-/** The keys of the ConfigMaps that the NodePools among the manifests reference. */
-export function listedConfigMaps(manifests: readonly Manifest[]): Set<string> {
-  const pools = manifests
-    .filter(({ kind }) => kind === Kinds.NodePool)
-    .map(({ object }) => nodePools.reduce(object));
+/** The keys of the ConfigMaps that the pools reference. */
+export function listedConfigMaps(pools: readonly NodePool[]): Set<string> {
   return new Set(
     pools.flatMap(({ namespace, config, tuningConfig }) =>
       [...config, ...tuningConfig].map((name) => keyOf({ namespace, name })),

@@ -1,5 +1,5 @@
 import { conform } from '../kube/conform.ts';
-import { invalid, wrongType, type Fault } from '../mco/fault.ts';
+import { invalid, notingIn, type Fault } from '../mco/fault.ts';
 import type { Manifest } from '../mco/machine-config-spec.ts';
 
 type Range = readonly [first: number, last: number];
@@ -9,9 +9,7 @@ const LAYOUT = { spec: { cpu: { reserved: 'string', isolated: 'string' } } } as 
 /** A PerformanceProfile needs reserved and isolated CPUs, and none may be both. */
 export function cpuSetFaults(profile: Manifest): Fault[] {
   const faults: Fault[] = [];
-  const cpu = conform(profile, LAYOUT, '', {
-    onWrongType: (field, expected) => faults.push(wrongType(field, expected)),
-  })?.spec?.cpu;
+  const cpu = conform(profile, LAYOUT, '', notingIn(faults))?.spec?.cpu;
   if (faults.length > 0) return faults;
 
   const [reserved = [], isolated = []] = (['reserved', 'isolated'] as const).map((key) => {

@@ -1,5 +1,6 @@
 import { conform } from '../kube/conform.ts';
-import { invalid, suspect, wrongType, type Fault } from '../mco/fault.ts';
+import { memoize } from '../kube/memoize.ts';
+import { capped, invalid, notingIn, suspect, type Fault } from '../mco/fault.ts';
 import { cpuSetFaults } from './cpu-sets.ts';
 import {
   configKindOf,
@@ -20,17 +21,17 @@ const ACCEPTED = {
 };
 
 /** What the operator refuses in a ConfigMap that `spec.config` references. */
-export function configPayloadFaults(source: Source): PoolFault[] {
-  return [
+export const configPayloadFaults = memoize((source: Source): PoolFault[] =>
+  capped([
     ...locate(syntaxFaults(source.config), source, 'config'),
     ...source.config.documents.flatMap((document) =>
       locate(configDocumentFaults(document), source, 'config', document.line),
     ),
-  ];
-}
+  ]),
+);
 
 /** What the operator refuses in a ConfigMap that `spec.tuningConfig` references. */
-export function tuningPayloadFaults(source: Source): PoolFault[] {
+export const tuningPayloadFaults = memoize((source: Source): PoolFault[] => {
   const faults = [
     ...syntaxFaults(source.tuning),
     ...source.tuning.documents.flatMap(tuningDocumentFaults),
@@ -45,7 +46,7 @@ export function tuningPayloadFaults(source: Source): PoolFault[] {
     );
   }
   return locate(faults, source, 'tuning');
-}
+});
 
 function syntaxFaults({ syntaxErrors }: Payload): Fault[] {
   return syntaxErrors.map(({ message }) =>
@@ -57,9 +58,7 @@ function configDocumentFaults(document: PayloadDocument): Fault[] {
   const known = configKindOf(document);
   if (!known) return [unknownKind(document, 'config')];
   const faults: Fault[] = [];
-  conform(document.content, { metadata: METADATA, spec: known.spec }, '', {
-    onWrongType: (field, expected) => faults.push(wrongType(field, expected)),
-  });
+  conform(document.content, { metadata: METADATA, spec: known.spec }, '', notingIn(faults));
   if (isKind(document, IMAGE_POLICY_V1)) {
     faults.push(
       suspect(

@@ -1,5 +1,5 @@
 import { CannotTell } from '../kube/cannot-tell.ts';
-import { conform } from '../kube/conform.ts';
+import { conform, LENIENTLY } from '../kube/conform.ts';
 import { isRecord } from '../kube/shape.ts';
 import { parseDocument, splitDocuments, YamlSyntaxError, type Chunk } from '../kube/yaml.ts';
 
@@ -61,7 +61,7 @@ export function readTuningPayload(text: string): Payload {
 function readDocument(chunk: Chunk, uniqueKeys = false): PayloadDocument {
   const value = parseDocument(chunk, { uniqueKeys });
   const content = isRecord(value) ? value : {};
-  const decoding = { foldCase: true, onWrongType: () => undefined };
+  const decoding = { ...LENIENTLY, foldCase: true };
   const { apiVersion = '', kind = '' } =
     conform(content, { apiVersion: 'string', kind: 'string' }, '', decoding) ?? {};
   return { ...chunk, content, apiVersion, kind };

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import { conform } from '../kube/conform.ts';
+import { conform, LENIENTLY } from '../kube/conform.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { keyOf } from '../kube/object.ts';
 import { list, read, section } from '../kube/shape.ts';
@@ -65,8 +65,8 @@ async function hasNodeTuning(
 function runtimeFaults(config: PoolConfig): PoolFault[] {
   const wantsRunc = documentsOf(config, RUNTIME_CONFIG).some(
     ({ content }) =>
-      conform(content.spec, RUNTIME_SPEC, '', { onWrongType: () => undefined })
-        ?.containerRuntimeConfig?.defaultRuntime === 'runc',
+      conform(content.spec, RUNTIME_SPEC, '', LENIENTLY)?.containerRuntimeConfig?.defaultRuntime ===
+      'runc',
   );
   if (!wantsRunc || config.pool.osImageStream !== 'rhel-10') return [];
   return [

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as v from 'valibot';
+import { memoize } from '../kube/memoize.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { isRecord, read, stringMap, type StringMap } from '../kube/shape.ts';
 import { isKind, readPayload, readTuningPayload, type Payload } from './payload.ts';
@@ -14,6 +15,7 @@ export class Source {
   constructor(
     readonly name: string,
     readonly data: StringMap,
+    readonly annotations: StringMap,
   ) {}
 
   /** The documents under the key `config`. */
@@ -48,13 +50,12 @@ export function digestOf(value: unknown): string {
 }
 
 const shape = v.object({ data: stringMap });
-// Several rules read the same ConfigMap in one review.
-const sources = new WeakMap<KubeObject, Source>();
 
-export function sourceOf(configMap: KubeObject): Source {
-  const source =
-    sources.get(configMap) ??
-    new Source(configMap.metadata.name, read(shape, configMap, 'a ConfigMap').data);
-  sources.set(configMap, source);
-  return source;
-}
+export const sourceOf = memoize(
+  (configMap: KubeObject) =>
+    new Source(
+      configMap.metadata.name,
+      read(shape, configMap, 'a ConfigMap').data,
+      configMap.metadata.annotations,
+    ),
+);

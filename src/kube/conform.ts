@@ -30,6 +30,9 @@ export interface Decoding {
   onWrongType(field: string, expected: string): void;
 }
 
+/** For a second reading, whose wrong types someone else reports. */
+export const LENIENTLY: Decoding = { onWrongType: () => undefined };
+
 const SCALARS = {
   string: { expected: 'a string', test: (value: unknown) => typeof value === 'string' },
   integer: { expected: 'a whole number', test: Number.isInteger },

@@ -1,3 +1,4 @@
+import type { Decoding } from '../kube/conform.ts';
 import type { ReleaseTest } from './releases.ts';
 
 /** Something wrong in a manifest. Only `value` and `hint` may quote the manifest. */
@@ -32,16 +33,31 @@ export function unchecked(field: string, problem: string): Fault {
   return { type: 'unchecked', field, problem, fix: '' };
 }
 
-export function wrongType(field: string, expected: string): Fault {
+/** For `conform`: each value of a wrong type becomes a fault. */
+export function notingIn(faults: Fault[]): Decoding {
+  return { onWrongType: (field, expected) => faults.push(wrongType(field, expected)) };
+}
+
+function wrongType(field: string, expected: string): Fault {
   const quoting = expected.includes('string') ? ' Quote values such as 1 or yes.' : '';
   const unquoting = /number|true/.test(expected) ? ' Leave out any quotes.' : '';
   return invalid(field, `is not ${expected}`, `Make it ${expected}.${quoting}${unquoting}`);
+}
+
+const MAX_FAULTS = 100;
+
+/** The first hundred of each type. Nobody reads more, and wording them all would stall other reviews. */
+export function capped<F extends Fault>(faults: readonly F[]): F[] {
+  const seen = { invalid: 0, 'read-only': 0, suspect: 0, unchecked: 0 };
+  return faults.filter(({ type }) => seen[type]++ < MAX_FAULTS);
 }
 
 /** Picks the faults that a change brings. Moving an entry within its list brings none. */
 export function newFaults<F extends Fault>(before: readonly F[], after: readonly F[]): Set<F> {
   const identity = ({ field, problem, value }: F): string =>
     [field.replace(/\[\d+\]/g, ''), problem.replace(/ \d+\b/g, ''), value].join('\n');
+  // Where the list was cut, mending one fault would bring the next into view.
+  if (before.length >= MAX_FAULTS) return new Set();
   const known = new Map<string, number>();
   for (const id of before.map(identity)) known.set(id, (known.get(id) ?? 0) + 1);
   return new Set(

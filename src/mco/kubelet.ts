@@ -2,7 +2,7 @@ import { conform, type Conformed } from '../kube/conform.ts';
 import { durationSign, quantitySign } from '../kube/quantity.ts';
 import { isRecord } from '../kube/shape.ts';
 import { quote } from '../text/escape.ts';
-import { invalid, suspect, type Fault } from './fault.ts';
+import { capped, invalid, suspect, type Fault } from './fault.ts';
 import type { Manifest } from './machine-config-spec.ts';
 
 const FIELD = 'spec.kubeletConfig';
@@ -69,13 +69,13 @@ export function kubeletFaults({ spec }: Manifest): Fault[] {
       suspect('spec.logLevel', `is out of range, ${IGNORED}`, 'Use 0 to 10.', String(logLevel)),
     );
   }
-  return [
+  return capped([
     ...faults,
     ...scalarFaults(kubelet),
     ...imageGcFaults(kubelet),
     ...reservedFaults(kubelet),
     ...evictionFaults(kubelet),
-  ];
+  ]);
 }
 
 function fatal(
@@ -182,7 +182,7 @@ function evictionFaults(kubelet: Kubelet): Fault[] {
         faults.push(
           fatal(
             at,
-            value,
+            '',
             'has no grace period',
             'Add the same signal under evictionSoftGracePeriod.',
           ),

@@ -1,6 +1,8 @@
+import { CannotTell } from '../kube/cannot-tell.ts';
 import { conform, type Conformed } from '../kube/conform.ts';
+import { memoize } from '../kube/memoize.ts';
 import { isRecord } from '../kube/shape.ts';
-import { invalid, suspect, unchecked, type Fault } from './fault.ts';
+import { capped, invalid, notingIn, suspect, unchecked, type Fault } from './fault.ts';
 import { GzipTester } from './ignition/gzip.ts';
 import { CONFIG, readIgnition, type ReadIgnition } from './ignition/read.ts';
 import { storageFaults } from './ignition/storage.ts';
@@ -20,50 +22,49 @@ export const MACHINE_CONFIG_SPEC = {
 
 export interface Spec extends Conformed<typeof MACHINE_CONFIG_SPEC> {
   readonly ignition: ReadIgnition;
+  /** Those outside `config`, which the API server or HyperShift refuses before MCO sees them. */
+  readonly wrongTypes: readonly Fault[];
 }
 
 export interface Manifest {
   readonly [field: string]: unknown;
 }
 
-// Several rules read the same manifest in one review.
-const specs = new WeakMap<Manifest, Spec>();
-const faultLists = new WeakMap<Manifest, readonly Fault[]>();
+/** A real rendered config has a tenth of this. */
+const MAX_VALUES = 20_000;
 
-export function specOf(machineConfig: Manifest): Spec {
-  let spec = specs.get(machineConfig);
-  if (!spec) {
-    // Whoever stores a MachineConfig refuses wrong types outside `config` before MCO sees them.
-    const fields = conform(machineConfig.spec, MACHINE_CONFIG_SPEC, 'spec', {
-      onWrongType: () => undefined,
-    });
-    spec = { ...fields, ignition: readIgnition(fields?.config) };
-    specs.set(machineConfig, spec);
+export const specOf = memoize(({ spec }: Manifest): Spec => {
+  refuseVastSpec(spec);
+  const wrongTypes: Fault[] = [];
+  const fields = conform(spec, MACHINE_CONFIG_SPEC, 'spec', notingIn(wrongTypes));
+  return { ...fields, wrongTypes, ignition: readIgnition(fields?.config) };
+});
+
+function refuseVastSpec(spec: unknown): void {
+  const values = [spec];
+  for (const value of values) {
+    for (const child of typeof value === 'object' ? Object.values(value ?? {}) : []) {
+      if (values.push(child) > MAX_VALUES)
+        throw new CannotTell(`a MachineConfig holds more than ${MAX_VALUES} values`);
+    }
   }
-  return spec;
 }
 
 /** The faults that show in one MachineConfig alone. */
-export function machineConfigFaults(
-  machineConfig: Manifest,
-  gzip = new GzipTester(),
-): readonly Fault[] {
-  const faults = faultLists.get(machineConfig) ?? findFaults(specOf(machineConfig), gzip);
-  faultLists.set(machineConfig, faults);
-  return faults;
-}
-
-function findFaults(spec: Spec, gzip: GzipTester): Fault[] {
-  if (isRedacted(spec)) return [unchecked(CONFIG, 'has been redacted')];
-  const { ignition } = spec;
-  return [
-    ...ignition.faults,
-    ...storageFaults(ignition, gzip),
-    ...systemdFaults(ignition),
-    ...userFaults(ignition),
-    ...osFaults(spec),
-  ];
-}
+export const machineConfigFaults = memoize(
+  (machineConfig: Manifest, gzip?: GzipTester): readonly Fault[] => {
+    const spec = specOf(machineConfig);
+    if (isRedacted(spec)) return [unchecked(CONFIG, 'has been redacted')];
+    const { ignition } = spec;
+    return capped([
+      ...ignition.faults,
+      ...storageFaults(ignition, gzip ?? new GzipTester()),
+      ...systemdFaults(ignition),
+      ...userFaults(ignition),
+      ...osFaults(spec),
+    ]);
+  },
+);
 
 function osFaults(spec: Spec): Fault[] {
   const { kernelType, extensions = [], osImageURL } = spec;

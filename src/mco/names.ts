@@ -1,4 +1,5 @@
 import { MCO_GROUP } from '../kube/kinds.ts';
+import type { StringMap } from '../kube/shape.ts';
 
 export const Annotation = {
   currentConfig: `${MCO_GROUP}/currentConfig`,
@@ -17,6 +18,11 @@ const BUILT_IN_POOLS = ['master', 'worker', 'arbiter'];
 
 export function isRendered(configName: string): boolean {
   return configName.startsWith('rendered-');
+}
+
+/** One with a role label is somebody's input, whatever it is called. */
+export function isRenderedConfig({ name, labels }: { name: string; labels: StringMap }): boolean {
+  return isRendered(name) && !(ROLE_LABEL in labels);
 }
 
 /** The pool in `rendered-<pool>-<hash>`. Pool names may hold dashes; hashes do not. */

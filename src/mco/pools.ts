@@ -12,7 +12,6 @@ export interface Pool {
   readonly name: string;
   readonly uid: string;
   readonly terminating: boolean;
-  readonly paused: boolean;
   readonly updating: boolean;
   readonly degraded: boolean;
   /** The rollout's target. */
@@ -29,7 +28,6 @@ const shape = v.object({
     configuration: nameOnly,
     osImageStream: nameOnly,
     machineConfigSelector: labelSelector,
-    paused: v.nullish(v.boolean(), false),
   }),
   status: section({ configuration: nameOnly, conditions }),
 });
@@ -43,7 +41,6 @@ export const pools: Resource<Pool> = {
       name: object.metadata.name,
       uid: object.metadata.uid,
       terminating: isTerminating(object),
-      paused: spec.paused,
       updating: isTrue(status.conditions, 'Updating'),
       degraded: ['Degraded', 'NodeDegraded', 'RenderDegraded'].some((type) =>
         isTrue(status.conditions, type),

@@ -10,7 +10,7 @@ import { Kinds } from '../kube/kinds.ts';
 import type { ClusterView } from '../kube/view.ts';
 import { findHolders } from '../mco/holders.ts';
 import { FINALIZER, machineConfigs, type MachineConfig } from '../mco/machine-configs.ts';
-import { isRendered } from '../mco/names.ts';
+import { isRenderedConfig } from '../mco/names.ts';
 import { renderedConfigInUse } from '../rules/rendered-config-in-use.ts';
 
 const PASS_EVERY_MS = 1500;
@@ -80,7 +80,7 @@ export class FinalizerKeeper {
 
     if (this.mode === 'audit') return;
     const bare = configs.filter(
-      (each) => isRendered(each.name) && !each.terminating && !hasFinalizer(each),
+      (each) => isRenderedConfig(each) && !each.terminating && !hasFinalizer(each),
     );
     for (const config of bare.slice(0, ADDS_PER_PASS))
       if (!stop.aborted) await this.#set(config, true);

@@ -1,7 +1,7 @@
 import { MIRROR_LABEL } from '../hypershift/mirrors.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { FINALIZER } from '../mco/machine-configs.ts';
-import { isRendered } from '../mco/names.ts';
+import { isRenderedConfig } from '../mco/names.ts';
 import type { Change } from '../rules/rule.ts';
 
 export interface PatchOperation {
@@ -28,8 +28,9 @@ function keepMirrorMutable({ operation, kind, object, oldObject }: Change): Patc
 }
 
 function addFinalizer({ operation, kind, object }: Change): PatchOperation[] {
-  const { name, finalizers } = object.metadata;
-  if (operation !== 'CREATE' || kind !== Kinds.MachineConfig || !isRendered(name)) return [];
+  const { finalizers } = object.metadata;
+  if (operation !== 'CREATE' || kind !== Kinds.MachineConfig || !isRenderedConfig(object.metadata))
+    return [];
   if (finalizers.includes(FINALIZER)) return [];
   return [{ op: 'add', path: '/metadata/finalizers', value: [...finalizers, FINALIZER] }];
 }

@@ -1,4 +1,4 @@
-import { mirrorRef, mirrors, type Mirror } from '../hypershift/mirrors.ts';
+import { blocks, immutableMirrorOf, type Mirror } from '../hypershift/mirrors.ts';
 import { nodePools, usedAs, type NodePool } from '../hypershift/node-pools.ts';
 import { sourceOf, type Source } from '../hypershift/source.ts';
 import { Kinds } from '../kube/kinds.ts';
@@ -53,8 +53,9 @@ async function reviewSource({ object, oldObject }: Change, view: ClusterView): P
   if (source.data.config === undefined || before?.digest === source.digest) return [];
 
   const pools = (await view.cached(nodePools)).find(usedAs('config', object.metadata));
-  const frozen = await Promise.all(pools.map((pool) => frozenMirror(view, pool, source.name)));
-  const hit = frozen.flat().filter(({ mirror }) => blocks(mirror, source));
+  const hit = (await frozenMirrors(view, pools, source)).filter(({ mirror }) =>
+    blocks(mirror, source),
+  );
   const stuck = hit.filter(({ mirror }) => before && blocks(mirror, before));
   const healthy = hit.filter((entry) => !stuck.includes(entry));
 
@@ -73,12 +74,19 @@ async function reviewPool({ object, oldObject }: Change, view: ClusterView): Pro
 
   const findings: Finding[] = [];
   for (const name of gained) {
-    for (const frozen of await frozenMirror(view, pool, name)) {
-      const configMap = await view.fetch(Kinds.ConfigMap, { namespace: pool.namespace, name });
-      if (!configMap || !blocks(frozen.mirror, sourceOf(configMap))) continue;
-      const heading = `ConfigMap ${word(name)} differs from an immutable mirror, and would wedge:`;
-      findings.push(...report(violation, heading, [frozen]));
-    }
+    const configMap = await view.fetch(Kinds.ConfigMap, { namespace: pool.namespace, name });
+    if (!configMap) continue;
+    const source = sourceOf(configMap);
+    const hit = (await frozenMirrors(view, [pool], source)).filter(({ mirror }) =>
+      blocks(mirror, source),
+    );
+    findings.push(
+      ...report(
+        violation,
+        `ConfigMap ${word(name)} differs from an immutable mirror, and would wedge:`,
+        hit,
+      ),
+    );
   }
   return findings;
 }
@@ -104,15 +112,9 @@ async function auditSource(
   pools: readonly NodePool[],
 ): Promise<Finding[]> {
   const configMap = await view.fetch(Kinds.ConfigMap, ref);
-  const source = configMap && sourceOf(configMap);
-  if (!source?.isMirrored) return [];
-  const frozen: Frozen[] = [];
-  for (const pool of pools) {
-    // Read one by one, so that a namespace that a dump left out is not taken for one with no mirror.
-    const copy = await view.fetch(Kinds.ConfigMap, mirrorRef(pool, ref.name));
-    const mirror = copy && mirrors.reduce(copy);
-    if (mirror?.immutable) frozen.push({ pool, mirror });
-  }
+  if (!configMap) return [];
+  const source = sourceOf(configMap);
+  const frozen = await frozenMirrors(view, pools, source);
   const stuck = frozen.filter(({ mirror }) => blocks(mirror, source));
   const name = `ConfigMap ${word(ref.name)}`;
   return [
@@ -125,14 +127,17 @@ async function auditSource(
   ];
 }
 
-async function frozenMirror(view: ClusterView, pool: NodePool, source: string): Promise<Frozen[]> {
-  const mirror = (await view.cached(mirrors)).get(mirrorRef(pool, source));
-  return mirror?.immutable ? [{ pool, mirror }] : [];
-}
-
-/** A source with no mirrored kind left is safe: the operator deletes its mirror. */
-function blocks(mirror: Mirror, source: Source): boolean {
-  return mirror.digest !== source.digest && source.isMirrored;
+async function frozenMirrors(
+  view: ClusterView,
+  pools: readonly NodePool[],
+  source: Source,
+): Promise<Frozen[]> {
+  if (pools.length === 0 || !source.isMirrored) return [];
+  const perPool = pools.map(async (pool) => {
+    const mirror = await immutableMirrorOf(view, pool, source.name);
+    return mirror ? [{ pool, mirror }] : [];
+  });
+  return (await Promise.all(perPool)).flat();
 }
 
 function report(level: typeof violation, heading: string, hit: readonly Frozen[]): Finding[] {

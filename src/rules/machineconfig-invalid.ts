@@ -2,7 +2,7 @@ import { MACHINE_CONFIG } from '../hypershift/payload-kinds.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { Kinds } from '../kube/kinds.ts';
 import type { ClusterView } from '../kube/view.ts';
-import { invalid, type Fault } from '../mco/fault.ts';
+import { capped, invalid, type Fault } from '../mco/fault.ts';
 import type { GzipTester } from '../mco/ignition/gzip.ts';
 import { otherInputs } from '../mco/inputs.ts';
 import {
@@ -40,6 +40,7 @@ export const machineConfigInvalid: Rule = {
   review: (change, view) =>
     change.kind === Kinds.MachineConfig
       ? reviewMachineConfig(change, view, async (placed) => [
+          ...capped(specOf(placed.object).wrongTypes),
           ...ownFaults(placed.object),
           ...(await mergeFaults(placed, view)),
         ])

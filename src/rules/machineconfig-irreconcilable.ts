@@ -48,15 +48,12 @@ export const machineConfigIrreconcilable: Rule = {
   async review({ operation, object, oldObject }, view) {
     const [from, to] = operation === 'DELETE' ? [object, undefined] : [oldObject, object];
     const states = [from, to].filter((state) => state !== undefined);
-    // Most configs hold no such section, and need nothing read. Nor does one that has no label.
+    // Most configs need nothing read: a rendered one has no label, and few hold such a section.
+    if (states.every(({ metadata }) => Object.keys(metadata.labels).length === 0)) return [];
     const held = SECTIONS.filter((name) =>
       states.some((state) => mergedSettings([state], name).size > 0),
     );
-    if (
-      held.length === 0 ||
-      states.every(({ metadata }) => Object.keys(metadata.labels).length === 0)
-    )
-      return [];
+    if (held.length === 0) return [];
 
     const running = (await view.cached(pools))
       .all()

@@ -27,7 +27,8 @@ export const machineConfigNodeOutOfSync: Rule = {
   async audit(view) {
     const copies = (await view.cached(machineConfigNodes)).all();
     if (copies.length === 0) return [];
-    const existing = await view.cached(nodes);
+    // Calling one an orphan needs every Node, and a dump may have lost some.
+    const existing = await view.confirmed(nodes);
     return (Object.keys(STATES) as State[]).flatMap((state) => {
       const group = copies.filter((copy) => stateOf(copy, existing.get(copy)) === state);
       const name = group[0]?.name;

@@ -27,12 +27,15 @@ export const nodePoolRollout: Rule = {
   matches: NODEPOOL_CONFIG_WRITES,
 
   async review(change, view) {
-    const rolling = (await poolChanges(change, view))
-      .filter(({ after: { pool } }) => pool.nodes > 0 && pool.strategy !== 'None')
-      .map(({ before, after }) => ({
+    const changes = (await poolChanges(change, view)).filter(
+      ({ after: { pool } }) => pool.nodes > 0 && pool.strategy !== 'None',
+    );
+    const rolling = await Promise.all(
+      changes.map(async ({ before, after }) => ({
         pool: after.pool,
-        rolls: before ? rollsNodes(before, after) : 'no',
-      }));
+        rolls: before && (await rollsNodes(before, after, view)),
+      })),
+    );
 
     return (['will', 'may'] as const).flatMap((likelihood) => {
       const pools = rolling.filter(({ rolls }) => rolls === likelihood).map(({ pool }) => pool);

@@ -1,7 +1,7 @@
 import { Kinds } from '../kube/kinds.ts';
 import { findHolders } from '../mco/holders.ts';
 import { machineConfigs } from '../mco/machine-configs.ts';
-import { isRendered, poolInName } from '../mco/names.ts';
+import { isRenderedConfig, poolInName } from '../mco/names.ts';
 import { pools } from '../mco/pools.ts';
 import { word } from '../text/escape.ts';
 import { violation, type Rule } from './rule.ts';
@@ -22,7 +22,7 @@ export const poolNotSettled: Rule = {
 
   async review({ object }, view) {
     const { name, owner } = machineConfigs.reduce(object);
-    if (!isRendered(name) || (await findHolders(view, name)).length > 0) return [];
+    if (!isRenderedConfig(object.metadata) || (await findHolders(view, name)).length > 0) return [];
 
     // A config that was restored by hand may have no owner.
     const pool = (await view.confirmed(pools)).get({ name: owner?.name ?? poolInName(name) ?? '' });

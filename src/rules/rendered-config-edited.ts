@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Kinds } from '../kube/kinds.ts';
-import { Annotation, isRendered, ROLE_LABEL } from '../mco/names.ts';
+import { Annotation, isRenderedConfig } from '../mco/names.ts';
 import { word } from '../text/escape.ts';
 import { violation, type Finding, type Rule } from './rule.ts';
 
@@ -19,9 +19,9 @@ export const renderedConfigEdited: Rule = {
   matches: [{ kind: Kinds.MachineConfig, operations: ['UPDATE'] }],
 
   review({ object, oldObject = object }) {
-    const { name, labels, annotations } = object.metadata;
+    const { name, annotations } = object.metadata;
     const findings: Finding[] = [];
-    if (!isRendered(name) || ROLE_LABEL in labels) return findings;
+    if (!isRenderedConfig(object.metadata)) return findings;
     if (!isDeepStrictEqual(object.spec, oldObject.spec)) {
       findings.push(
         violation(

@@ -65,10 +65,7 @@ async function examine(
   if (degraded.length > 0) needs.push(`${named('Node', degraded)}: Degraded for want of it`);
   const copies = nodesWithCopy(name, all, degraded);
 
-  const pool = (await unlessCannotTell(view.cached(pools)))?.get({ name: poolInName(name) ?? '' });
-  const neverFinished =
-    pool && isBuiltInPool(pool.name) && !pool.statusConfig && pool.specConfig !== name;
-  if (neverFinished && copies[0]) {
+  if (copies[0] && (await isFromBootstrap(view, name))) {
     const cause =
       'was rendered at bootstrap, and the cluster renders something else. Nobody deleted it';
     const diff = onNode(copies[0].name, 'cat /etc/machine-config-daemon/bootstrapconfigdiff');
@@ -82,6 +79,15 @@ async function examine(
   return [
     violation(listing(`${word(name)} is gone, and is needed by:`, needs), remedyFor(name, copies)),
   ];
+}
+
+/** No rollout has ever finished, and the nodes came up on a config that their pool does not name. */
+async function isFromBootstrap(view: ClusterView, config: string): Promise<boolean> {
+  const all = await unlessCannotTell(view.cached(pools));
+  const pool = all?.get({ name: poolInName(config) ?? '' });
+  if (!pool || !isBuiltInPool(pool.name) || pool.specConfig === config) return false;
+  // A worker pool that was deleted and made again has an empty status too, but the masters' is not.
+  return !pool.statusConfig && !all?.get({ name: 'master' })?.statusConfig;
 }
 
 /** A node keeps the last config that it wrote, which during an update may be either of the two. */
@@ -109,7 +115,7 @@ function remedyFor(name: string, copies: Node[]): string {
   }
   const sure = first.currentConfig === name && first.desiredConfig === name;
   return (
-    `A copy ${sure ? 'is' : 'may be'} on ${named('Node', copies)}. Restore it; without --confirm this only prints a plan:\n` +
+    `A copy ${sure ? 'is' : 'may be'} on ${named('Node', copies)}. This restores it (leave out --confirm to see the plan first):\n` +
     `${onNode(first.name, `cat ${NODE_COPY}`)} | poolguard restore -f - --confirm`
   );
 }

@@ -1,6 +1,7 @@
 import { CannotTell } from '../kube/cannot-tell.ts';
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject, Named } from '../kube/object.ts';
+import type { StringMap } from '../kube/shape.ts';
 import type { ClusterView } from '../kube/view.ts';
 
 export type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
@@ -33,6 +34,8 @@ export interface Finding {
   readonly field?: string | undefined;
   /** The referenced ConfigMap that holds the fault, if one does. */
   readonly configMap?: string | undefined;
+  /** That ConfigMap's annotations, since an override on it has to outlast its own write. */
+  readonly overrides?: StringMap | undefined;
   /** What to expect, in place of the remedy, once the denial is overridden. */
   readonly aftermath?: string;
 }

@@ -100,7 +100,13 @@ export class Metrics {
       labelNames: ['rule', 'severity'],
       registers: [this.registry],
       async collect() {
-        const report = await findDamage(viewNow(), { ...policy, rules });
+        const view = viewNow();
+        const cached = view.cached.bind(view);
+        // A scrape must not cost a list.
+        const report = await findDamage(
+          { cached, confirmed: cached, fetch: view.fetch.bind(view) },
+          { ...policy, rules },
+        );
         for (const { id: rule } of rules) {
           for (const severity of ['error', 'warning']) {
             const found = report.findings.filter(

@@ -6,7 +6,7 @@ import { LiveCluster } from '../cluster/live-cluster.ts';
 import type { Policy } from '../engine/policy.ts';
 import { FinalizerKeeper } from '../mutations/finalizers.ts';
 import type { MutationId } from '../mutations/mutations.ts';
-import { CACHED_RESOURCES } from '../rules/resources.ts';
+import { CACHED_RESOURCES } from '../cluster/resources.ts';
 import { messageOf } from '../text/escape.ts';
 import type { ConfigurationKind } from '../tls/ca-bundle.ts';
 import { directorySource } from '../tls/directory.ts';

@@ -157,6 +157,32 @@ describe('findings', () => {
     ]);
   });
 
+  test('a worker pool that was made again is no mismatch at bootstrap', async () => {
+    const { findings } = await auditOf(
+      o.rendered(NEW),
+      o.pool('master', { status: NEW }),
+      o.pool('worker', { spec: NEW }),
+      o.settledNode('a', OLD),
+    );
+    expect(findings).toMatchObject([{ remedy: expect.stringContaining('poolguard restore') }]);
+  });
+
+  test('an object of a wrong shape hides no other, and makes no orphan', async () => {
+    const odd = [{ ...o.pool('odd'), status: 5 }, o.withMetadata(o.node('a'), { labels: 5 })];
+    const items = [
+      ...odd,
+      o.rendered(NEW),
+      o.pool('worker', { status: OLD }),
+      o.node('b'),
+      o.machineConfigNode('a', NEW),
+    ];
+    const result = await auditOf({ apiVersion: 'v1', kind: 'List', items });
+    expect(result.summary).toEqual([MISSING]);
+    expect(result.notChecked).toContain(
+      '<stdin>: a MachineConfigPool has an unexpected shape at status',
+    );
+  });
+
   test('a changed file is named, and its contents are not', async () => {
     const [{ message }] = (
       await auditOf(degraded('a', 'content mismatch for file "/etc/motd": hunter2'))

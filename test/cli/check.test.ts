@@ -99,6 +99,11 @@ describe('the objects of a run', () => {
       [o.payload('kubelet', `${o.kubeletPayload(1)}a: [`)],
       ['error nodepool-config-invalid kubelet'],
     ],
+    [
+      'a ConfigMap of no concern, with a number in it',
+      [o.configMap('app', { port: 8080 }), bad],
+      ['error kubelet-config-invalid kubelet'],
+    ],
     ["an application's own config key", [o.payload('app', 'kind: Settings\na: [')], []],
     [
       'a pool that selects by another label',
@@ -139,7 +144,7 @@ test.each([
   [
     ['-f', 'examples/manifests/kubelet-edit.yaml', ...CLUSTER],
     1,
-    ['error immutable-mirror custom-kubelet', 'warning nodepool-rollout custom-kubelet'],
+    ['error immutable-mirror custom-kubelet'],
   ],
   [
     ['--delete', '-f', 'examples/manifests/config-in-use.yaml', ...CLUSTER],
@@ -154,6 +159,23 @@ test.each([
   ],
 ])('check %j', async (flags, status, summary) => {
   expect(await report(['check', ...flags])).toMatchObject({ status, summary });
+});
+
+test('what a dump or a run does not show is not taken as absent', async () => {
+  const [source, edited, bad] = [1, 2, -1].map((pods) =>
+    o.payload('kubelet', o.kubeletPayload(pods)),
+  );
+  const against = (...objects) => ['--from', scratch({ 'dump.yaml': objects })];
+  const edit = await check(edited, ...against(source, o.nodePool('workers', ['kubelet'])));
+  expect(edit.notChecked.join()).toContain(
+    'namespace clusters-example were not collected (immutable-mirror)',
+  );
+  expect((await check(bad, ...against(o.nodePool('other')))).summary).toEqual([
+    'error kubelet-config-invalid kubelet',
+  ]);
+  expect(
+    (await check([o.pool('infra'), o.machineConfig('50-a', { fips: true })])).notChecked.join(),
+  ).toContain('--live or --from');
 });
 
 test('the remedy for an immutable mirror passes as one run', async () => {
@@ -197,6 +219,8 @@ test.each([
     'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {config: {a: 1}}',
     'at data',
   ],
+  [['-f', '-'], 'apiVersion: v1\nitems:\n- kind: MachineConfig\n', 'may be cut off'],
+  [['-f', '-'], `apiVersion: ${o.MCO}\nkind: MachineConfig\n`, `should be ${o.MCO}/v1`],
   [['-f', BAD, '--release', 'latest'], '', 'like 4.19'],
   [['-f', BAD, '--live', ...CLUSTER], '', 'cannot be used with'],
   [['-f', BAD, '--live'], '', 'no cluster to talk to'],

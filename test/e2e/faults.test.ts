@@ -4,7 +4,7 @@ import { installCrds, openCrd } from '../../sandbox/crds.ts';
 import { waitFor } from '../../sandbox/processes.ts';
 import { inParallel } from '../../sandbox/store.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { CACHED_RESOURCES } from '../../src/rules/resources.ts';
+import { CACHED_RESOURCES } from '../../src/cluster/resources.ts';
 import { describeLive, expectOk, useCluster } from '../support/cluster.ts';
 import { FaultProxy } from '../support/fault-proxy.ts';
 import { ofKind, render, useInstall } from '../support/install.ts';

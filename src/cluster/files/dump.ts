@@ -1,13 +1,14 @@
-import { apiVersionOf, kindOf, Kinds, type Kind } from '../../kube/kinds.ts';
-import { LAST_APPLIED, readObject, type KubeObject } from '../../kube/object.ts';
+import { kindOf, Kinds, type Kind } from '../../kube/kinds.ts';
+import { LAST_APPLIED, type KubeObject } from '../../kube/object.ts';
 import { isRecord } from '../../kube/shape.ts';
-import { Annotation, isRendered } from '../../mco/names.ts';
+import { Annotation, isRenderedConfig } from '../../mco/names.ts';
 import { Snapshot } from '../snapshot.ts';
 import { archiveType, entriesInArchive } from './archive.ts';
 import { Collection } from './collection.ts';
 import { documentsIn, listedKind, objectsIn, typeOf, type Document } from './documents.ts';
 import { describeFileError, entriesAt } from './entries.ts';
 import { placeOf, type Place } from './layout.ts';
+import { admit } from './objects.ts';
 
 export interface DumpOptions {
   /** Rendered configs whose files and units are wanted. Those of the rest are dropped on arrival. */
@@ -25,22 +26,27 @@ export async function loadDump(
   const objects: KubeObject[] = [];
   const broken: string[] = [];
 
-  const take = (document: Document, place: Place): void => {
+  const take = (document: Document, place: Place, file: string): void => {
     const listed = kindOf({ ...typeOf(document), kind: listedKind(document) ?? '' });
     if (listed && !place.guest) collection.noteList(listed);
     for (const item of objectsIn(document)) {
       // An Insights archive leaves out the kind of what it holds.
       const kind = item.kind ? kindOf(typeOf(item)) : place.kind;
       if (!kind) continue;
-      const object = readObject(
-        { ...item, apiVersion: apiVersionOf(kind), kind: kind.kind },
-        `a ${kind.kind} in it`,
-      );
-      if (!object.metadata.name) throw new Error(`a ${kind.kind} in it has no name`);
-      collection.noteObject(kind, object);
-      // A copy, because a parsed string keeps the whole of its file in memory.
-      objects.push(structuredClone(trim(object, kind, place, options)));
+      try {
+        const object = admit(item, kind);
+        if (!object.metadata.name) throw new Error(`a ${kind.kind} has no name`);
+        collection.noteObject(kind, object);
+        // A copy, because a parsed string keeps the whole of its file in memory.
+        objects.push(structuredClone(trim(object, kind, place, options)));
+      } catch (error) {
+        noteLoss(file, error, kind);
+      }
     }
+  };
+  const noteLoss = (file: string, error: unknown, kind?: Kind, text?: string): void => {
+    broken.push(`${file}: ${describeFileError(error)}`);
+    collection.noteLoss(file, kind, text);
   };
 
   for await (const entry of archive ? entriesInArchive(path, archive) : entriesAt(path)) {
@@ -51,10 +57,9 @@ export async function loadDump(
     try {
       text = await entry.text();
       if (place.kind && !text.trim()) throw new Error('it is empty');
-      for (const document of documentsIn(text)) take(document, place);
+      for (const document of documentsIn(text)) take(document, place, entry.path);
     } catch (error) {
-      broken.push(`${entry.path}: ${describeFileError(error)}`);
-      collection.noteLoss(entry.path, place.kind, text);
+      noteLoss(entry.path, error, place.kind, text);
     }
   }
   return { view: new Snapshot(objects, (kind, extent) => collection.gapIn(kind, extent)), broken };
@@ -78,15 +83,13 @@ function trim(
     kind: object.kind,
     metadata: { ...object.metadata, annotations },
   };
-  const { data, spec } = object;
+  const { spec } = object;
 
   if (kind === Kinds.Node) return bare;
-  if (kind === Kinds.ConfigMap && !(isRecord(data) && ('config' in data || 'tuning' in data)))
-    return bare;
   const { name } = object.metadata;
   if (
     kind === Kinds.MachineConfig &&
-    isRendered(name) &&
+    isRenderedConfig(object.metadata) &&
     !keepWhole?.has(name) &&
     isRecord(spec) &&
     isRecord(spec.config)

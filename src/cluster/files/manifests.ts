@@ -1,10 +1,11 @@
 import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
-import { kindOf, type Kind } from '../../kube/kinds.ts';
-import { readObject, type KubeObject } from '../../kube/object.ts';
+import { apiVersionOf, kindOf, Kinds, type Kind } from '../../kube/kinds.ts';
+import type { KubeObject } from '../../kube/object.ts';
 import { isRecord, list } from '../../kube/shape.ts';
 import { documentsIn, isManifestFile, objectsIn, typeOf, type Document } from './documents.ts';
 import { describeFileError, entriesAt } from './entries.ts';
+import { admit } from './objects.ts';
 
 export interface Manifest {
   readonly kind: Kind;
@@ -39,9 +40,13 @@ export async function loadManifests(paths: readonly string[]): Promise<Manifests
         for (const document of documentsIn(await entry.text(), lines)) {
           documents++;
           for (const patch of patchesIn(document, entry.path)) patchFiles.add(patch);
-          manifests.push(
-            ...objectsIn(document).flatMap((item) => toManifest(item, entry.path, lines)),
-          );
+          for (const item of objectsIn(document)) {
+            try {
+              manifests.push(...toManifest(item, entry.path, lines));
+            } catch (error) {
+              broken.push(`${entry.path}:${lines.get(item) ?? 1}: ${describeFileError(error)}`);
+            }
+          }
         }
       } catch (error) {
         broken.push(`${entry.path}: ${describeFileError(error)}`);
@@ -57,7 +62,11 @@ export async function loadManifests(paths: readonly string[]): Promise<Manifests
 }
 
 function toManifest(item: Document, file: string, lines: WeakMap<object, number>): Manifest[] {
-  const kind = kindOf(typeOf(item));
+  const type = typeOf(item);
+  const kind = kindOf(type);
+  const meant = Object.values(Kinds).find((known) => known.kind === type.kind && known.group);
+  if (meant && [meant.group, ''].includes(type.apiVersion))
+    throw new Error(`its apiVersion should be ${apiVersionOf(meant)}`);
   if (!kind) return [];
   const lineOf = (field = ''): number => {
     let value: unknown = item;
@@ -68,7 +77,7 @@ function toManifest(item: Document, file: string, lines: WeakMap<object, number>
     }
     return line;
   };
-  return [{ kind, object: readObject(item, `the ${kind.kind} at line ${lineOf()}`), file, lineOf }];
+  return [{ kind, object: admit(item, kind), file, lineOf }];
 }
 
 function patchesIn(document: Document, file: string): string[] {

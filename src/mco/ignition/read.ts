@@ -1,5 +1,5 @@
-import { conform, type Conformed, type Decoding } from '../../kube/conform.ts';
-import { invalid, wrongType, type Fault } from '../fault.ts';
+import { conform, LENIENTLY, type Conformed } from '../../kube/conform.ts';
+import { invalid, notingIn, type Fault } from '../fault.ts';
 import { NEWEST_IGNITION_3_MINOR, rejectsIgnition3 } from '../releases.ts';
 import { SPEC_2, spec3Layout, type Ignition } from './layout.ts';
 
@@ -17,11 +17,8 @@ export interface ReadIgnition {
 /** Reads on after a bad version, so that mending it uncovers no faults that seem new. */
 export function readIgnition(value: unknown): ReadIgnition {
   const faults: Fault[] = [];
-  const decoding: Decoding = {
-    foldCase: true,
-    onWrongType: (field, expected) => faults.push(wrongType(field, expected)),
-  };
-  const quietly = { foldCase: true, onWrongType: () => undefined };
+  const decoding = { ...notingIn(faults), foldCase: true };
+  const quietly = { ...LENIENTLY, foldCase: true };
   const version = conform(value, { ignition: { version: 'string' } }, CONFIG, quietly)?.ignition
     ?.version;
   const [, major, minor = NEWEST_IGNITION_3_MINOR] = (

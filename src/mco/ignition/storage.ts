@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { invalid, suspect, type Fault } from '../fault.ts';
 import { NEWEST_IGNITION_3_MINOR } from '../releases.ts';
 import { contentFaults } from './contents.ts';
@@ -18,7 +17,7 @@ const STOCK_ACCOUNTS = [
   'hugetlbfs',
   'nobody',
 ];
-const PATH_MAX = 4096;
+const MAX_PARENTS = 16;
 
 export function storageFaults({ config, major, minor }: ReadIgnition, gzip: GzipTester): Fault[] {
   const files = entriesOf(config.storage?.files, `${CONFIG}.storage.files`);
@@ -94,21 +93,9 @@ function parentFaults(
   field: string,
   files: ReadonlySet<string | undefined>,
 ): Fault[] {
-  for (
-    let parent = posix.dirname(path.slice(0, PATH_MAX));
-    parent.length > 2;
-    parent = posix.dirname(parent)
-  ) {
-    if (files.has(parent)) {
-      return [
-        suspect(
-          `${field}.path`,
-          'lies under a path that is written as a file',
-          'Remove that entry: parent directories are made as needed.',
-          path,
-        ),
-      ];
-    }
-  }
-  return [];
+  const segments = path.split('/', MAX_PARENTS);
+  if (!segments.some((_, depth) => depth > 1 && files.has(segments.slice(0, depth).join('/'))))
+    return [];
+  const fix = 'Remove that entry: parent directories are made as needed.';
+  return [suspect(`${field}.path`, 'lies under a path that is written as a file', fix, path)];
 }

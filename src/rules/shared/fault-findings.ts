@@ -16,6 +16,7 @@ export interface Circumstances {
   readonly suspectCounts?: boolean;
 }
 
+export const CURED_BY_MERGE = 'Another MachineConfig may supply it.';
 export const ALREADY_THERE = 'This change did not bring it.';
 
 /** Words a fault and weighs it. None comes back if the release takes what it is about. */

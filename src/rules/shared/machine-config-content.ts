@@ -4,11 +4,11 @@ import type { ClusterView } from '../../kube/view.ts';
 import { newFaults, type Fault } from '../../mco/fault.ts';
 import { inMergeOrder, otherInputs, poolsSelecting } from '../../mco/inputs.ts';
 import { specOf } from '../../mco/machine-config-spec.ts';
-import { isRendered, ROLE_LABEL } from '../../mco/names.ts';
+import { isRenderedConfig, ROLE_LABEL } from '../../mco/names.ts';
 import type { Pool } from '../../mco/pools.ts';
 import { clusterVersions } from '../../mco/releases.ts';
 import type { Change, Finding } from '../rule.ts';
-import { ALREADY_THERE, findingsFor } from './fault-findings.ts';
+import { ALREADY_THERE, CURED_BY_MERGE, findingsFor } from './fault-findings.ts';
 
 /** A MachineConfig and where it takes effect. */
 export interface Placed {
@@ -26,7 +26,7 @@ export async function reviewMachineConfig(
   find: (placed: Placed) => readonly Fault[] | Promise<readonly Fault[]>,
 ): Promise<Finding[]> {
   // A rendered config is MCO's output, and re-creating one is a repair.
-  if (isRendered(object.metadata.name) && !(ROLE_LABEL in object.metadata.labels)) return [];
+  if (isRenderedConfig(object.metadata)) return [];
   const now = await place(object, view);
   const faults = await find(now);
   if (faults.length === 0) return [];
@@ -68,7 +68,7 @@ async function excuseFor(
   if (!fault.curedBy) return undefined;
   const cured = await unlessCannotTell(isCuredByMerge(fault, placed, view));
   // An entry with no source is a known way to adjust one of MCO's own files.
-  return (cured ?? fault.curedBy === 'any') ? 'Another MachineConfig may supply it.' : undefined;
+  return (cured ?? fault.curedBy === 'any') ? CURED_BY_MERGE : undefined;
 }
 
 /** Undefined when there is no pool in which to look. */

@@ -1,13 +1,24 @@
-import { isKind } from '../../hypershift/payload.ts';
-import { locate, type PoolConfig, type PoolFault } from '../../hypershift/pool-config.ts';
+import { immutableMirrorOf } from '../../hypershift/mirrors.ts';
+import type { NodePool } from '../../hypershift/node-pools.ts';
+import { MACHINE_CONFIG } from '../../hypershift/payload-kinds.ts';
+import { isKind, type PayloadDocument } from '../../hypershift/payload.ts';
+import {
+  documentsOf,
+  locate,
+  type PoolConfig,
+  type PoolFault,
+} from '../../hypershift/pool-config.ts';
+import { sourceOf, type Source } from '../../hypershift/source.ts';
+import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { Kinds } from '../../kube/kinds.ts';
+import { memoize } from '../../kube/memoize.ts';
 import type { ClusterView } from '../../kube/view.ts';
-import { newFaults, type Fault } from '../../mco/fault.ts';
+import { capped, newFaults, type Fault } from '../../mco/fault.ts';
 import { GzipTester } from '../../mco/ignition/gzip.ts';
-import type { Manifest } from '../../mco/machine-config-spec.ts';
+import { specOf, type Manifest } from '../../mco/machine-config-spec.ts';
 import { word } from '../../text/escape.ts';
 import { gap, type Change, type Finding } from '../rule.ts';
-import { ALREADY_THERE, findingsFor } from './fault-findings.ts';
+import { ALREADY_THERE, CURED_BY_MERGE, findingsFor } from './fault-findings.ts';
 import { poolChanges } from './nodepool-changes.ts';
 
 /** Judges the faults that `find` gives for each pool that a write reaches, by what it makes worse. */
@@ -26,15 +37,24 @@ export async function reviewPools(
       before && faults.length > 0 ? (await find(before)).filter(inSight) : [],
       faults,
     );
+    const isRevert =
+      written !== undefined &&
+      faults.length > 0 &&
+      (await restoresMirror(view, pool, sourceOf(change.object)));
     const findings = faults.flatMap((fault) => {
       const { source, place, field } = fault;
       const holder = source ? `ConfigMap ${word(source)}` : `NodePool ${word(pool.name)}`;
       return findingsFor(fault, {
         versions: pool.versions,
-        excuse: brought.has(fault) ? excuseInPool(fault, after) : ALREADY_THERE,
+        excuse: brought.has(fault) && !isRevert ? excuseInPool(fault, after) : ALREADY_THERE,
         prefix: [holder, place].filter(Boolean).join(' ') + (field ? ':' : ''),
         discreet: !written && !change.mayQuote?.(source ?? ''),
-      }).map((finding) => ({ ...finding, configMap: source, field: source ? 'data' : field }));
+      }).map((finding) => ({
+        ...finding,
+        configMap: source,
+        overrides: written ? undefined : sourceNamed(after, source)?.annotations,
+        field: source ? 'data' : field,
+      }));
     });
     return [...findings, ...after.gaps.map(({ message }) => gap(message))];
   });
@@ -43,11 +63,39 @@ export async function reviewPools(
   return [...new Map(findings.map((finding) => [finding.message, finding])).values()];
 }
 
-function excuseInPool({ inPlaceOnly, curedBy }: Fault, { pool }: PoolConfig): string | undefined {
-  if (curedBy === 'any') return 'Another MachineConfig may supply it.';
-  return inPlaceOnly && pool.strategy !== 'InPlace'
+function sourceNamed(
+  { config, tuningConfig }: PoolConfig,
+  name: string | undefined,
+): Source | undefined {
+  return [...config, ...tuningConfig].find((source) => source.name === name);
+}
+
+/** Going back to what an immutable mirror holds is what frees a wedged pool, faults and all. */
+async function restoresMirror(view: ClusterView, pool: NodePool, source: Source): Promise<boolean> {
+  return (
+    (await unlessCannotTell(immutableMirrorOf(view, pool, source.name)))?.digest === source.digest
+  );
+}
+
+function excuseInPool(
+  { inPlaceOnly, curedBy, value }: Fault,
+  config: PoolConfig,
+): string | undefined {
+  // MCO's own configs are merged in too, and cannot be seen from here.
+  if (curedBy === 'any' || (curedBy && timesWritten(config, value) > 1)) return CURED_BY_MERGE;
+  return inPlaceOnly && config.pool.strategy !== 'InPlace'
     ? 'A pool that replaces its nodes may cope.'
     : undefined;
+}
+
+const pathsIn = memoize(
+  ({ content }: PayloadDocument) =>
+    new Set(specOf(content).ignition.config.storage?.files?.map((file) => file?.path)),
+);
+
+function timesWritten(config: PoolConfig, path: string | undefined): number {
+  return documentsOf(config, MACHINE_CONFIG).filter((document) => pathsIn(document).has(path))
+    .length;
 }
 
 /** Applies a content check to each document of one kind in a pool's `spec.config`. */
@@ -55,11 +103,14 @@ export function inDocuments(
   kind: string,
   check: (manifest: Manifest, gzip: GzipTester) => readonly Fault[],
 ): (config: PoolConfig) => PoolFault[] {
-  return ({ config }) =>
-    [...new Set(config)].flatMap((source) => {
-      const gzip = new GzipTester();
-      return source.config.documents
-        .filter((document) => isKind(document, kind))
-        .flatMap(({ content, line }) => locate(check(content, gzip), source, 'config', line));
-    });
+  const faultsIn = memoize((source: Source) => {
+    const gzip = new GzipTester();
+    const documents = source.config.documents.filter((document) => isKind(document, kind));
+    return capped(
+      documents.flatMap(({ content, line }) =>
+        locate(check(content, gzip), source, 'config', line),
+      ),
+    );
+  });
+  return ({ config }) => [...new Set(config)].flatMap((source) => faultsIn(source));
 }

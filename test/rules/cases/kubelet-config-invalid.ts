@@ -101,4 +101,21 @@ export const cases = [
     cluster: [stored, o.nodePool('workers', ['kubelet', 'other'])],
     create: o.payload('other', o.machineConfig('a')),
   },
+  {
+    verdict: 'warned',
+    name: 'a threshold changes, and still has no grace period',
+    update: [o.kubeletConfig(soft('5%')), o.kubeletConfig(soft('6%'))],
+  },
+  {
+    verdict: 'warned',
+    name: "a wedged pool's source goes back to its mirror",
+    cluster: [pool, o.mirror(stored, pool)],
+    update: [o.payload('kubelet', o.kubeletPayload(1)), stored],
+  },
+  {
+    verdict: 'overridden',
+    name: 'a pool gains a ConfigMap that carries the override',
+    cluster: [o.annotated(stored, { 'poolguard.dev/allow': 'kubelet-config-invalid' })],
+    create: pool,
+  },
 ];

@@ -421,4 +421,30 @@ export const cases = [
     cluster: inPool({}).cluster,
     create: o.payload('mine', inPool(file()).create.data.config.replace('420', '0644')),
   },
+  {
+    verdict: 'warned',
+    name: 'a remote source that the next document overrides',
+    ...inPool(remote, inPlace),
+    create: o.payload('mine', mc(remote), o.machineConfig('60-later', source('data:,'))),
+  },
+  ...pair(
+    'kernelArguments that are no list',
+    { kernelArguments: 'hunter2' },
+    { kernelArguments: ['hunter2'] },
+  ),
+  {
+    verdict: 'warned',
+    name: 'more values than the limit',
+    undecided: true,
+    cluster,
+    create: mc(o.withFiles(...Array(20_000).fill({}))),
+  },
+  {
+    verdict: 'warned',
+    name: 'one of very many faults is mended',
+    cluster,
+    update: [0, 1].map((first) =>
+      mc({ extensions: Array.from({ length: 150 }, (_, index) => `x${index}`).slice(first) }),
+    ),
+  },
 ];

@@ -36,6 +36,9 @@ const retune = (verdict, name, update, ...says) => ({
   says,
 });
 
+const [pods1, pods2, pods3] = [1, 2, 3].map((pods) => o.payload('mine', o.kubeletPayload(pods)));
+const frozen = [pool(), o.mirror(pods1, pool())];
+
 export const cases = [
   {
     ...inPool('warned', 'two pools share it'),
@@ -127,4 +130,36 @@ export const cases = [
     'may roll',
   ),
   retune('allowed', 'a Tuned changes a sysctl', [o.tuned('t'), o.tuned('t', '[sysctl] a=1')]),
+  {
+    verdict: 'allowed',
+    name: 'an immutable mirror stops the edit',
+    cluster: frozen,
+    update: [pods1, pods2],
+  },
+  {
+    verdict: 'allowed',
+    name: 'a wedged pool is edited again',
+    cluster: frozen,
+    update: [pods2, pods3],
+  },
+  {
+    verdict: 'allowed',
+    name: 'a wedged pool goes back to its mirror',
+    cluster: frozen,
+    update: [pods2, pods1],
+  },
+  {
+    verdict: 'warned',
+    name: 'a wedged pool swaps to a new name',
+    cluster: [pods2, frozen[1], o.configMap('v2', pods2.data)],
+    update: [pool(), pool({}, ['v2'])],
+    says: ['may roll'],
+  },
+  {
+    verdict: 'warned',
+    name: 'a second KubeletConfig, which stopped the operator, is dropped',
+    cluster: [pods1],
+    update: [pool({}, ['mine', 'mine']), pool()],
+    says: ['may roll'],
+  },
 ];

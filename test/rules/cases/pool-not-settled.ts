@@ -35,4 +35,7 @@ export const cases = [
     unreadable: ['MachineConfigPool'],
     undecided: true,
   }),
+  row('allowed', 'a bad input is named like a rendered config', poolThatIs('Degraded'), {
+    delete: o.machineConfig(NAME, {}, 'gpu-a100'),
+  }),
 ];
