@@ -14,5 +14,7 @@ COPY --from=build /tmp/poolguard/dist/poolguard.js /opt/poolguard/poolguard.mjs
 COPY LICENSE /licenses/
 USER 65532:0
 EXPOSE 8443 8080
-ENTRYPOINT ["node", "/opt/poolguard/poolguard.mjs"]
+# Left alone, V8 and malloc size themselves for the host, and keep 50 MiB more than they need.
+ENV MALLOC_ARENA_MAX=1 MALLOC_TRIM_THRESHOLD_=131072
+ENTRYPOINT ["node", "--max-semi-space-size=4", "--heap-growing-percent=20", "/opt/poolguard/poolguard.mjs"]
 CMD ["serve"]

@@ -1,7 +1,15 @@
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Daemon, LOOPBACK } from './processes.ts';
 
 export const BUNDLE = fileURLToPath(new URL('../dist/poolguard.js', import.meta.url));
+
+// The server runs with the image's settings, so that what is measured is what is shipped.
+const containerfile = readFileSync(new URL('../Containerfile', import.meta.url), 'utf8');
+const NODE_FLAGS = /^ENTRYPOINT .*/m.exec(containerfile)?.[0].match(/--[^"]+/g) ?? [];
+const IMAGE_ENV = Object.fromEntries(
+  new URLSearchParams(/^ENV (.*)/m.exec(containerfile)?.[1]?.replaceAll(' ', '&')),
+);
 
 export interface LogEntry {
   readonly msg: string;
@@ -16,7 +24,11 @@ export class Poolguard extends Daemon {
   static async start(flags: readonly string[], env: NodeJS.ProcessEnv = {}): Promise<Poolguard> {
     const ports = ['--port', '--metrics-port'].filter((flag) => !flags.includes(flag));
     const local = ['--host', LOOPBACK, ...ports.flatMap((flag) => [flag, '0'])];
-    const server = new Poolguard(process.execPath, [BUNDLE, 'serve', ...flags, ...local], env);
+    const server = new Poolguard(
+      process.execPath,
+      [...NODE_FLAGS, BUNDLE, 'serve', ...flags, ...local],
+      { ...IMAGE_ENV, ...env },
+    );
     const listening = await server.until('poolguard listens', () => server.logged('listening')[0]);
     server.port = Number(listening.port);
     server.metricsPort = Number(listening.metricsPort);

@@ -1,7 +1,24 @@
 import { chmodSync } from 'node:fs';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 
 const outfile = 'dist/poolguard.js';
+
+/**
+ * KubeConfig imports the generated API clients and node-fetch for methods that poolguard never
+ * calls. They would be a third of the bundle, so here those methods throw.
+ */
+const withoutApiClients: Plugin = {
+  name: 'without-api-clients',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(\.\/gen\/index\.js|node-fetch)$/ }, ({ path, importer }) =>
+      /client-node.dist.config\.js$/.test(importer) ? { path, namespace: 'left-out' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'left-out' }, () => ({
+      contents: `function leftOut() { throw new Error('left out of the bundle'); }
+        export { leftOut as createConfiguration, leftOut as ServerConfiguration, leftOut as Headers };`,
+    }));
+  },
+};
 
 await build({
   entryPoints: ['src/cli/main.ts'],
@@ -22,6 +39,7 @@ await build({
       'const require = __createRequire(import.meta.url);',
     ].join('\n'),
   },
+  plugins: [withoutApiClients],
   logLevel: 'warning',
 });
 chmodSync(outfile, 0o755);

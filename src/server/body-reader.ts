@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { StringDecoder } from 'node:string_decoder';
 import { BadRequest } from './admission-request.ts';
 
 const MIB = 2 ** 20;
@@ -24,15 +25,17 @@ export class BodyReader {
     }
     try {
       // Plain JSON.parse: "__proto__" is a legal ConfigMap key, and here it stays a mere key.
-      return JSON.parse(body.toString());
+      return JSON.parse(body);
     } catch {
       throw new BadRequest('the body is not valid JSON');
     }
   }
 
-  #collect(request: IncomingMessage, response: ServerResponse): Promise<Buffer> {
+  #collect(request: IncomingMessage, response: ServerResponse): Promise<string> {
     return new Promise((resolve, reject) => {
-      const chunks: Buffer[] = [];
+      // Decoded as it comes: V8 gives memory back after a burst, and the buffers' allocator does not.
+      const decoder = new StringDecoder();
+      let text = '';
       let size = 0;
       const timer = setTimeout(
         () => reject(new BadRequest('the body came too slowly', 408)),
@@ -45,9 +48,9 @@ export class BodyReader {
           this.#waitForTurn(request, response);
         size += chunk.length;
         if (size > MAX_BYTES) reject(tooLarge());
-        else chunks.push(chunk);
+        else text += decoder.write(chunk);
       });
-      request.on('end', () => resolve(Buffer.concat(chunks.splice(0))));
+      request.on('end', () => resolve(text + decoder.end()));
       request.on('error', () => reject(new BadRequest('the body is incomplete')));
     });
   }
@@ -63,16 +66,14 @@ function tooLarge(): BadRequest {
   return new BadRequest(`the body is larger than ${MAX_BYTES / MIB} MiB`, 413);
 }
 
-const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{');
-
-function countValues(json: Buffer): number {
+function countValues(json: string): number {
   let values = 0;
   let inString = false;
   for (let at = 0; at < json.length; at++) {
-    const byte = json[at];
-    if (byte === BACKSLASH) at++;
-    else if (byte === QUOTE) inString = !inString;
-    else if (!inString && (byte === COMMA || byte === BRACKET || byte === BRACE)) values++;
+    const char = json[at];
+    if (char === '\\') at++;
+    else if (char === '"') inString = !inString;
+    else if (!inString && (char === ',' || char === '[' || char === '{')) values++;
   }
   return values;
 }

@@ -1,4 +1,5 @@
 import type { Server } from 'node:https';
+import { setImmediate } from 'node:timers/promises';
 import Fastify, {
   type FastifyError,
   type FastifyInstance,
@@ -66,6 +67,10 @@ export function createWebhook(options: WebhookOptions): FastifyInstance<Server> 
     done();
   });
 
+  // Reviews that arrive together are decided together, while the rules' code is in the CPU's cache.
+  let turn: Promise<void> | undefined;
+  const nextTurn = (): Promise<void> => (turn ??= setImmediate().then(() => (turn = undefined)));
+
   const route = (
     path: string,
     decide: (admission: Admission, budget: Budget) => Answer | Promise<Answer>,
@@ -75,6 +80,7 @@ export function createWebhook(options: WebhookOptions): FastifyInstance<Server> 
       underWay++;
       reply.raw.on('close', () => underWay--);
       const admission = readAdmission(await bodies.read(http.raw, reply.raw));
+      await nextTurn();
       const answer = await decide(admission, budget);
       // The API server keeps using open connections to a pod that is no longer ready.
       if (options.isDraining()) reply.header('connection', 'close');

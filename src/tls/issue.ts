@@ -1,7 +1,6 @@
 import { generateKeyPair, randomBytes } from 'node:crypto';
 import { isIP } from 'node:net';
 import { promisify } from 'node:util';
-import forge from 'node-forge';
 import type { KeyPair } from './key-pair.ts';
 
 export interface Validity {
@@ -62,7 +61,8 @@ async function issue(
     publicKeyEncoding: { type: 'spki', format: 'pem' },
     privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
   });
-  const { pki, md } = forge;
+  // Loaded here, since most replicas never issue anything.
+  const { pki, md } = (await import('node-forge')).default;
   const subject = [{ name: 'commonName', value: commonName }];
   const certificate = pki.createCertificate();
   certificate.publicKey = pki.publicKeyFromPem(publicKey);
