@@ -16,5 +16,5 @@ USER 65532:0
 EXPOSE 8443 8080
 # Left alone, V8 and malloc size themselves for the host, and keep 50 MiB more than they need.
 ENV MALLOC_ARENA_MAX=1 MALLOC_TRIM_THRESHOLD_=131072
-ENTRYPOINT ["node", "--max-semi-space-size=4", "--heap-growing-percent=20", "/opt/poolguard/poolguard.mjs"]
+ENTRYPOINT ["node", "--max-semi-space-size=4", "--heap-growing-percent=20", "--no-maglev", "/opt/poolguard/poolguard.mjs"]
 CMD ["serve"]

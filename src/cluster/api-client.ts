@@ -83,7 +83,10 @@ export class ApiClient {
           resolve(this.#send(path, call));
         else reject(error);
       });
-      request.end(call.body === undefined ? undefined : JSON.stringify(call.body));
+      const body = call.body === undefined ? undefined : JSON.stringify(call.body);
+      // Node leaves the length out for a DELETE.
+      if (body) request.setHeader('Content-Length', Buffer.byteLength(body));
+      request.end(body);
     });
   }
 

@@ -1,7 +1,7 @@
 export type Sign = -1 | 0 | 1;
 
 const QUANTITY = /^([-+]?)(\d*(?:\.\d*)?)(?:[KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$/;
-const DURATION_PART = /(\d+(?:\.\d*)?|\.\d+)(?:ns|us|µs|μs|ms|s|m|h)/gy;
+const DURATION_PART = /(\d+(?:\.\d*)?|\.\d+)(?:ns|us|\u00b5s|\u03bcs|ms|s|m|h)/gy;
 
 /** The sign of a Kubernetes quantity such as `500Mi`, or undefined if the text is none. */
 export function quantitySign(text: string): Sign | undefined {

@@ -16,7 +16,11 @@ import {
 import { since } from '../mco/releases.ts';
 import { word } from '../text/escape.ts';
 import type { Rule } from './rule.ts';
-import { reviewMachineConfig, type Placed } from './shared/machine-config-content.ts';
+import {
+  MACHINE_CONFIG_WRITES,
+  reviewMachineConfig,
+  type Placed,
+} from './shared/machine-config-content.ts';
 import { NODEPOOL_CONFIG_WRITES } from './shared/nodepool-changes.ts';
 import { inDocuments, reviewPools } from './shared/payload-content.ts';
 
@@ -32,10 +36,7 @@ export const machineConfigInvalid: Rule = {
       'storage:\n  files:\n    - path: /etc/motd\n      mode: 644   # decimal; 0644 or 420 was meant',
     wayOut: 'Change the field that the message names, as it says.',
   },
-  matches: [
-    { kind: Kinds.MachineConfig, operations: ['CREATE', 'UPDATE'] },
-    ...NODEPOOL_CONFIG_WRITES,
-  ],
+  matches: [MACHINE_CONFIG_WRITES, ...NODEPOOL_CONFIG_WRITES],
   judgesStored: true,
   review: (change, view) =>
     change.kind === Kinds.MachineConfig

@@ -4,7 +4,7 @@ import type { Fault } from '../mco/fault.ts';
 import type { GzipTester } from '../mco/ignition/gzip.ts';
 import { machineConfigFaults, type Manifest } from '../mco/machine-config-spec.ts';
 import type { Rule } from './rule.ts';
-import { reviewMachineConfig } from './shared/machine-config-content.ts';
+import { MACHINE_CONFIG_WRITES, reviewMachineConfig } from './shared/machine-config-content.ts';
 import { NODEPOOL_CONFIG_WRITES } from './shared/nodepool-changes.ts';
 import { inDocuments, reviewPools } from './shared/payload-content.ts';
 
@@ -21,10 +21,7 @@ export const machineConfigReadOnlyPath: Rule = {
       'Write under `/etc`, `/var` or `/usr/local`. Package-based RHEL workers and custom images ' +
       'may have a writable `/usr`: override the rule for those.',
   },
-  matches: [
-    { kind: Kinds.MachineConfig, operations: ['CREATE', 'UPDATE'] },
-    ...NODEPOOL_CONFIG_WRITES,
-  ],
+  matches: [MACHINE_CONFIG_WRITES, ...NODEPOOL_CONFIG_WRITES],
   judgesStored: true,
   review: (change, view) =>
     change.kind === Kinds.MachineConfig

@@ -1,9 +1,12 @@
-import { Kinds } from '../kube/kinds.ts';
 import { suspect, type Fault } from '../mco/fault.ts';
 import { machineConfigFaults } from '../mco/machine-config-spec.ts';
 import { Annotation, isMcoInputName, ROLE_LABEL } from '../mco/names.ts';
 import type { Rule } from './rule.ts';
-import { reviewMachineConfig, type Placed } from './shared/machine-config-content.ts';
+import {
+  MACHINE_CONFIG_WRITES,
+  reviewMachineConfig,
+  type Placed,
+} from './shared/machine-config-content.ts';
 
 export const machineConfigSuspect: Rule = {
   id: 'machineconfig-suspect',
@@ -16,7 +19,7 @@ export const machineConfigSuspect: Rule = {
     example: 'metadata:\n  labels:\n    machineconfiguration.openshift.io/role: wroker',
     wayOut: 'Check that it is what you meant. If it is, there is nothing to do.',
   },
-  matches: [{ kind: Kinds.MachineConfig, operations: ['CREATE', 'UPDATE'] }],
+  matches: [MACHINE_CONFIG_WRITES],
   judgesStored: true,
   review: (change, view) =>
     reviewMachineConfig(change, view, (placed) => [

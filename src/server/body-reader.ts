@@ -70,7 +70,7 @@ function countValues(json: string): number {
   let values = 0;
   let inString = false;
   for (let at = 0; at < json.length; at++) {
-    const char = json[at];
+    const char = json.charAt(at);
     if (char === '\\') at++;
     else if (char === '"') inString = !inString;
     else if (!inString && (char === ',' || char === '[' || char === '{')) values++;

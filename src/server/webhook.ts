@@ -92,12 +92,14 @@ export function createWebhook(options: WebhookOptions): FastifyInstance<Server> 
     mutate(admission, options.policy.mode === 'audit' ? [] : options.mutations, options.log),
   );
 
-  app.setErrorHandler((error: FastifyError, _request, reply) => {
+  app.setErrorHandler((error: FastifyError, request, reply) => {
     const status = error.statusCode ?? 500;
     const message =
       error instanceof BadRequest ? error.message : (FASTIFY_ERRORS[status] ?? 'internal error');
     options.log.warn({ status, bug: status < 500 ? undefined : traceOf(error) }, message);
-    return reply.code(status).header('connection', 'close').send({ message });
+    // Otherwise the rest of a body that was refused would still be read.
+    if (!request.raw.complete) reply.header('connection', 'close');
+    return reply.code(status).send({ message });
   });
   return app;
 }

@@ -92,7 +92,9 @@ describeLive('check --live and the webhook', () => {
         kubeconfig: cluster.plane.kubeconfig,
         delete: row.delete && true,
       });
+      // A log line holds the first twenty.
       const expected = report.findings
+        .slice(0, 20)
         .map(
           ({ rule, severity, message }) =>
             `${severity} ${rule} ${oneLine(message).replace('allowed by poolguard.dev/allow: ', '')}`,

@@ -62,12 +62,11 @@ export async function loadManifests(paths: readonly string[]): Promise<Manifests
 }
 
 function toManifest(item: Document, file: string, lines: WeakMap<object, number>): Manifest[] {
-  const type = typeOf(item);
-  const kind = kindOf(type);
-  const meant = Object.values(Kinds).find((known) => known.kind === type.kind && known.group);
-  if (meant && [meant.group, ''].includes(type.apiVersion))
-    throw new Error(`its apiVersion should be ${apiVersionOf(meant)}`);
-  if (!kind) return [];
+  const kind = kindOf(typeOf(item));
+  if (!kind) {
+    refuseMisspelling(item);
+    return [];
+  }
   const lineOf = (field = ''): number => {
     let value: unknown = item;
     let line = lines.get(item) ?? 1;
@@ -78,6 +77,24 @@ function toManifest(item: Document, file: string, lines: WeakMap<object, number>
     return line;
   };
   return [{ kind, object: admit(item, kind), file, lineOf }];
+}
+
+/** Another kind is none of our business, but one of ours that is misspelt must not pass unseen. */
+function refuseMisspelling(item: Document): void {
+  const { apiVersion, kind } = typeOf(item);
+  const letters = (text: string): string =>
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[^a-z]/g, '');
+  const meant = Object.values(Kinds).find((known) => letters(known.kind) === letters(kind));
+  // A group's letters come first, and the version's "v" after them.
+  if (
+    meant &&
+    ['', letters(meant.group)].includes(letters(apiVersion).replace(/v(beta|alpha)?$/, ''))
+  ) {
+    throw new Error(`it should have kind ${meant.kind} and apiVersion ${apiVersionOf(meant)}`);
+  }
 }
 
 function patchesIn(document: Document, file: string): string[] {

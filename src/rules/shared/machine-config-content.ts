@@ -1,4 +1,5 @@
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import { Kinds } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import type { ClusterView } from '../../kube/view.ts';
 import { newFaults, type Fault } from '../../mco/fault.ts';
@@ -9,6 +10,11 @@ import type { Pool } from '../../mco/pools.ts';
 import { clusterVersions } from '../../mco/releases.ts';
 import type { Change, Finding } from '../rule.ts';
 import { ALREADY_THERE, CURED_BY_MERGE, findingsFor } from './fault-findings.ts';
+
+export const MACHINE_CONFIG_WRITES = {
+  kind: Kinds.MachineConfig,
+  operations: ['CREATE', 'UPDATE'],
+} as const;
 
 /** A MachineConfig and where it takes effect. */
 export interface Placed {
