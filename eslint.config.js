@@ -9,6 +9,7 @@ export default defineConfig(
   { ignores: ['dist'] },
   js.configs.recommended,
   ts.configs.recommended,
+  { rules: { curly: ['error', 'multi-line'] } },
   {
     files: ['{src,scripts,sandbox,bench}/**/*.ts'],
     extends: [ts.configs.strictTypeChecked],

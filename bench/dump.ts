@@ -22,22 +22,25 @@ export async function benchDump(): Promise<void> {
 
   const scoped = 'image/cluster-scoped-resources';
   const config = dump(rendered('NAME', 200), { lineWidth: -1 });
-  for (let n = 0; n < 500; n++)
+  for (let n = 0; n < 500; n++) {
     write(
       `${scoped}/${MCO_GROUP}/machineconfigs/rendered-worker-${n}.yaml`,
       config.replace('NAME', `rendered-worker-${n}`),
     );
-  for (let n = 0; n < 2000; n++)
+  }
+  for (let n = 0; n < 2000; n++) {
     write(
       `${scoped}/core/nodes/worker-${n}.yaml`,
       dump(node(n, n === 0 ? 'rendered-worker-lost' : 'rendered-worker-0')),
     );
+  }
   write(`${scoped}/${MCO_GROUP}/machineconfigpools/worker.yaml`, dump(pool('rendered-worker-0')));
   const log = Array.from({ length: 10_000 }, (_, n) =>
     `I0101 00:00:00.${n} sync.go:1] pass ${(n * 2_654_435_761).toString(36)} finished`.padEnd(99),
   ).join('\n');
-  for (let n = 0; n < 1000; n++)
+  for (let n = 0; n < 1000; n++) {
     write(`image/namespaces/ns/pods/pod-${n}/main/main/logs/current.log`, log);
+  }
   await run('tar', ['-czf', 'dump.tar.gz', 'dump'], { cwd: root });
 
   for (const from of ['dump', 'dump.tar.gz']) {
@@ -48,8 +51,9 @@ export async function benchDump(): Promise<void> {
       { cwd: root },
     );
     const [seconds, peak] = [(performance.now() - began) / 1000, Number(stderr) / 1024];
-    if (!stdout.includes('rendered-worker-lost is gone'))
+    if (!stdout.includes('rendered-worker-lost is gone')) {
       throw new Error(`the audit missed the lost config: ${stderr}`);
+    }
     record(
       `\`audit --from ${from}\``,
       `${seconds.toFixed(1)} s, ${peak.toFixed(0)} MiB`,

@@ -69,8 +69,9 @@ export class Rig {
       String(this.guardPort),
     ]);
     const elapsed = performance.now() - began;
-    for (const contender of CONTENDERS)
+    for (const contender of CONTENDERS) {
       await waitFor(`${contender} denies`, () => this.deny(contender).then(() => true));
+    }
     return elapsed;
   }
 

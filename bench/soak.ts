@@ -22,8 +22,9 @@ export async function soak(rig: Rig, minutes: number): Promise<number[]> {
     const visitor = await create(api, node(1_000_000 + second, `rendered-visitor-${second}`));
     await api.json(locate(visitor), { method: 'DELETE' });
     for (let n = 0; n < 10; n++) await rig.deny('poolguard');
-    if (second % 10 === 0)
+    if (second % 10 === 0) {
       await Promise.all([rig.allow('poolguard'), rig.guard?.metric('poolguard')]);
+    }
     samples.push(memoryMiB(rig.guard?.child.pid).now);
     await pace;
   }

@@ -22,8 +22,9 @@ export class Daemon {
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream?.setEncoding('utf8').on('data', (text: string) => {
         this.output += text;
-        if (this.output.length > MAX_KEPT_OUTPUT)
+        if (this.output.length > MAX_KEPT_OUTPUT) {
           this.output = this.output.slice(MAX_KEPT_OUTPUT / 2);
+        }
       });
     }
     this.child.on('error', (error) => (this.output += error.message));

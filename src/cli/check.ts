@@ -60,8 +60,9 @@ export function checkCommand(): Command {
     )
     .action(async (flags: CheckFlags & { output: Format }) => {
       const { report, broken } = await check(flags);
-      if (broken.length === 0 || report.findings.length > 0 || flags.output !== 'text')
+      if (broken.length === 0 || report.findings.length > 0 || flags.output !== 'text') {
         printReport(report, flags.output);
+      }
       for (const file of broken) process.stderr.write(errorLine(`cannot read ${file}`));
       if (broken.length > 0) process.exitCode = COULD_NOT_RUN;
     });

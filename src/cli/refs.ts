@@ -23,7 +23,7 @@ export function refsCommand(): Command {
     ...clusterOptions(),
   )
     .description('Show each rendered config and what holds it, or that it is safe to delete')
-    .argument('[name]', 'one config')
+    .argument('[name]', 'one config, with every one of its holders')
     .addHelpText(
       'after',
       examples(
@@ -36,8 +36,9 @@ export function refsCommand(): Command {
 }
 
 async function run(wanted: string | undefined, flags: RefsFlags): Promise<void> {
-  if (flags.unused && flags.from !== undefined)
+  if (flags.unused && flags.from !== undefined) {
     throw new Error('--unused needs a live cluster: a dump cannot show what is held now');
+  }
   // Bare names are for piping into a delete.
   if (flags.output === 'name' && !flags.unused) throw new Error('-o name needs --unused');
   const { view, broken } = await openView(flags);
@@ -58,7 +59,8 @@ async function run(wanted: string | undefined, flags: RefsFlags): Promise<void> 
   const rows = known.filter(({ status }) => !flags.unused || status === 'safe');
 
   if (flags.output === 'json') printJson({ configs: rows });
-  else if (flags.output === 'text') console.log(table(rows));
+  else if (flags.output === 'text')
+    console.log(name !== undefined && rows[0]?.holders[0] ? holdersOf(rows[0]) : table(rows));
   else for (const row of rows) console.log(`machineconfig.${MCO_GROUP}/${row.name}`);
 }
 
@@ -76,4 +78,9 @@ function table(rows: readonly Holding[]): string {
     ...more.map((detail) => ['', '', '', printable(detail)]),
   ]);
   return aligned([['POOL', 'CONFIG', 'STATUS', 'HELD BY'].map(colour.bold), ...lines]);
+}
+
+function holdersOf({ name, status, holders }: Holding): string {
+  const lines = holders.map((holder) => [holder.kind, printable(holder.name), holder.field]);
+  return `${word(name)}: ${status}\n\n${aligned([['KIND', 'NAME', 'FIELD'].map(colour.bold), ...lines])}`;
 }

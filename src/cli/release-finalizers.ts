@@ -51,8 +51,9 @@ async function run(flags: ClusterChoice & { waitForPods?: string }): Promise<voi
     for (const config of holding) {
       if (!(await setFinalizer(api, config, false))) continue;
       released++;
-      if (config.terminating)
+      if (config.terminating) {
         console.log(`${word(config.name)} was waiting to be deleted, and may now be gone.`);
+      }
     }
   }
   throw new Error(`${FINALIZER} keeps coming back: switch mutations.finalizer off first`);
@@ -67,8 +68,9 @@ async function waitForPods(api: ApiClient, namespace: string): Promise<void> {
       'the list of pods',
     );
     if (items.length === 0) return;
-    if (waited === 0)
+    if (waited === 0) {
       console.log(`Waiting for ${count(items.length, 'pod')} in ${namespace} to go.`);
+    }
     await sleep(1000);
   }
   throw new Error(`poolguard still has pods in ${namespace}, so no finalizer was removed`);

@@ -15,12 +15,13 @@ export function rulesCommand(): Command {
     .action(({ output }: { output: string }) => {
       const rules = RULES.map((rule) => ({ id: rule.id, default: defaultOf(rule), ...rule.docs }));
       if (output === 'json') printJson({ rules });
-      else
+      else {
         console.log(
           aligned([
             ['RULE', 'DEFAULT', 'FIRES ON'].map(colour.bold),
             ...rules.map((rule) => [rule.id, rule.default, rule.summary.replaceAll('`', '')]),
           ]),
         );
+      }
     });
 }

@@ -79,9 +79,9 @@ export class ApiClient {
         for (const socket of Object.values(this.#agent.freeSockets).flat()) socket?.destroy();
         // The server may have closed an idle connection just as it was reused.
         const stale = request.reusedSocket && !answered;
-        if (stale && options.method === 'GET' && !call.signal?.aborted)
+        if (stale && options.method === 'GET' && !call.signal?.aborted) {
           resolve(this.#send(path, call));
-        else reject(error);
+        } else reject(error);
       });
       const body = call.body === undefined ? undefined : JSON.stringify(call.body);
       // Node leaves the length out for a DELETE.

@@ -39,8 +39,9 @@ export function loadKubeConfig(choice: ClusterChoice, env = process.env): KubeCo
   }
 
   if (choice.context) config.setCurrentContext(choice.context);
-  if (!config.currentContext)
+  if (!config.currentContext) {
     throw new Error('the kubeconfig has no current context; pass --context');
+  }
   if (!config.getCurrentCluster()) {
     throw new Error(`the kubeconfig has no cluster for context ${quote(config.currentContext)}`);
   }

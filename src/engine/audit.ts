@@ -56,8 +56,9 @@ export async function audit(view: ClusterView, policy: Policy, time: Date): Prom
     (await view.cached(resource).catch(noteGap))?.all() ?? [];
   const inputs = (await stored(machineConfigs)).filter((config) => !isRenderedConfig(config));
   for (const ref of inputs) await judgeStored(Kinds.MachineConfig, ref).catch(noteGap);
-  for (const ref of await stored(kubeletConfigs))
+  for (const ref of await stored(kubeletConfigs)) {
     await judgeStored(Kinds.KubeletConfig, ref).catch(noteGap);
+  }
   for (const ref of await stored(nodePools)) await judgeStored(Kinds.NodePool, ref).catch(noteGap);
   return report;
 }
@@ -72,7 +73,7 @@ export async function findDamage(view: ClusterView, policy: Policy): Promise<Rep
           level === 'violation' && actionOf(policy, rule) === 'deny' ? 'error' : 'warning';
         const { kind, namespace = '', name } = object;
         if (level === 'gap') report.addGap(message, rule.id);
-        else
+        else {
           report.add({
             rule: rule.id,
             severity,
@@ -80,6 +81,7 @@ export async function findDamage(view: ClusterView, policy: Policy): Promise<Rep
             message,
             remedy,
           });
+        }
       }
     } catch (error) {
       report.addGap(explain(error).message, rule.id);

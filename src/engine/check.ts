@@ -62,14 +62,9 @@ export async function checkApply(
     }
     run.write(manifest, object);
 
-    const mayHavePool =
-      kind === Kinds.ConfigMap && !options.live && !listed.has(keyOf(object.metadata));
-    const pool = mayHavePool && assumedPool(object);
-    if (pool)
-      await run.judge(
-        manifest,
-        ownRequest('CREATE', Kinds.NodePool, withRelease(pool, options.release), options.time),
-      );
+    if (kind !== Kinds.ConfigMap || options.live || listed.has(keyOf(object.metadata))) continue;
+    const pool = assumedPool(object, options.release);
+    if (pool) await run.judge(manifest, ownRequest('CREATE', Kinds.NodePool, pool, options.time));
   }
   return run.report;
 }
@@ -89,8 +84,9 @@ export async function checkDelete(
       throw error;
     });
     if (!stored) run.report.addGap(`${kind.kind} ${keyOf(object.metadata)} does not exist`);
-    else if (await run.judge(manifest, ownRequest('DELETE', kind, stored, options.time)))
+    else if (await run.judge(manifest, ownRequest('DELETE', kind, stored, options.time))) {
       run.view.write(stored, true);
+    }
   }
   return run.report;
 }
@@ -138,16 +134,15 @@ class Run {
     const inRun = (name = ''): Manifest | undefined =>
       this.#configMaps.get(keyOf({ ...request, name }));
     const mayQuote = (configMap: string): boolean => inRun(configMap) !== undefined;
-    const { verdict, results } = await review(
-      { ...request, mayQuote },
-      this.view,
-      this.options.policy,
-    );
-    for (const result of results)
+    const { policy } = this.options;
+    const { verdict, results } = await review({ ...request, mayQuote }, this.view, policy);
+    for (const result of results) {
+      // A fault in a payload is shown where it can be mended.
       this.#record(
         result,
         (request.kind === Kinds.NodePool && inRun(result.configMap)) || manifest,
       );
+    }
     return verdict !== 'denied';
   }
 

@@ -15,6 +15,8 @@ export interface Holding {
   readonly status: 'in use' | 'safe' | 'wait' | 'cannot tell' | 'missing' | 'deleting';
   /** Its holders, or why it is not safe although it has none. */
   readonly details: readonly string[];
+  /** Every holder, where `details` names a few. */
+  readonly holders: readonly { kind: string; name: string; field: string }[];
 }
 
 const DELETE_GUARDS: Policy = {
@@ -34,18 +36,23 @@ export async function holdings(view: ClusterView, time: Date): Promise<Holding[]
   const rows: Holding[] = [];
   for (const name of new Set([...rendered.map((config) => config.name), ...held])) {
     const config = configs.get({ name });
+    const holders = references.holdersOf(name);
     const row = {
       pool: config?.owner?.name ?? poolInName(name) ?? '',
       name,
-      details: describeHolders(references.holdersOf(name)),
+      details: describeHolders(holders),
+      holders: holders.flatMap(({ kind: { kind }, field, objects }) =>
+        objects.map((holder) => ({ kind, name: holder.name, field })),
+      ),
     };
     if (!config) rows.push({ ...row, status: 'missing' });
     else if (config.terminating) rows.push({ ...row, status: 'deleting' });
-    else
+    else {
       rows.push({
         ...row,
         ...(row.details.length > 0 ? { status: 'in use' } : await tryDelete(config, view, time)),
       });
+    }
   }
   return rows.sort((a, b) => (`${a.pool} ${a.name}` < `${b.pool} ${b.name}` ? -1 : 1));
 }

@@ -84,24 +84,12 @@ function judge(
     const { rule } = entry;
     const overridden = allows(override, rule.id);
     if ('findings' in entry) {
-      return entry.findings.map(
-        ({ level, message, remedy, aftermath, field, configMap, overrides }) => {
-          const lifted =
-            overridden ||
-            (overrides !== undefined && allows(readOverride(overrides, request.time), rule.id));
-          const outcome = level === 'violation' && denies(rule) ? refusal(lifted) : 'warned';
-          const advice = outcome === 'overridden' ? (aftermath ?? remedy) : remedy;
-          return {
-            rule: rule.id,
-            outcome,
-            undecided: level === 'gap',
-            message,
-            remedy: advice,
-            field,
-            configMap,
-          };
-        },
-      );
+      return entry.findings.map(({ level, aftermath, overrides = {}, ...wording }) => {
+        const lifted = overridden || allows(readOverride(overrides, request.time), rule.id);
+        const outcome = level === 'violation' && denies(rule) ? refusal(lifted) : 'warned';
+        const remedy = (outcome === 'overridden' && aftermath) || wording.remedy;
+        return { ...wording, rule: rule.id, outcome, undecided: level === 'gap', remedy };
+      });
     }
     const refuses = entry === failedGuard && isIrreversible(request);
     const outcome = refuses ? refusal(overridden || allows(override, CANNOT_TELL)) : 'warned';

@@ -32,7 +32,7 @@ export function listedConfigMaps(pools: readonly NodePool[]): Set<string> {
 }
 
 /** A NodePool that references the ConfigMap, if its payload names a kind that HyperShift takes. */
-export function assumedPool(configMap: KubeObject): KubeObject | undefined {
+export function assumedPool(configMap: KubeObject, version?: string): KubeObject | undefined {
   const { name, namespace, annotations } = configMap.metadata;
   const { data } = sourceOf(configMap);
   // By pattern, so that a payload is recognised even if its YAML is broken.
@@ -43,5 +43,9 @@ export function assumedPool(configMap: KubeObject): KubeObject | undefined {
   const spec = { config: referenceIf(data.config), tuningConfig: referenceIf(data.tuning) };
   if (spec.config.length + spec.tuningConfig.length === 0) return undefined;
   // The annotations carry the ConfigMap's overrides along.
-  return objectOf(Kinds.NodePool, { metadata: { name: 'any', namespace, annotations }, spec });
+  return objectOf(Kinds.NodePool, {
+    metadata: { name: 'any', namespace, annotations },
+    spec,
+    status: { version },
+  });
 }

@@ -14,10 +14,11 @@ export function cpuSetFaults(profile: Manifest): Fault[] {
 
   const [reserved = [], isolated = []] = (['reserved', 'isolated'] as const).map((key) => {
     const ranges = parseCpuSet(cpu?.[key] ?? '');
-    if (!ranges)
+    if (!ranges) {
       faults.push(
         invalid(`spec.cpu.${key}`, 'is missing, or is no CPU list', 'Write it like "0-1,8".'),
       );
+    }
     return ranges;
   });
   if (overlap(reserved, isolated)) {

@@ -83,10 +83,11 @@ async function countFaults(config: PoolConfig, view: ClusterView): Promise<PoolF
   const kubeletConfigs = documentsOf(config, KUBELET_CONFIG).length;
   const profiles = documentsOf(config, PERFORMANCE_PROFILE).length;
   const faults: PoolFault[] = [];
-  if (profiles > 1)
+  if (profiles > 1) {
     faults.push(
       invalid('spec.tuningConfig', `has ${profiles} PerformanceProfiles`, 'A pool takes one.'),
     );
+  }
   if (kubeletConfigs > 1) {
     faults.push(
       invalid(
@@ -158,8 +159,9 @@ async function collision(
     const name = sibling.config.find((other) => mirrorRef(sibling, other).name === mirror.name);
     const theirs =
       name && (await view.fetch(Kinds.ConfigMap, { namespace: sibling.namespace, name }));
-    if (theirs && sourceOf(theirs).isMirrored)
+    if (theirs && sourceOf(theirs).isMirrored) {
       return `is also a mirror of NodePool ${word(sibling.name)}`;
+    }
   }
   if ((await unlessCannotTell(view.cached(mirrors)))?.get(mirror)) return undefined;
   const labels = (await unlessCannotTell(view.fetch(Kinds.ConfigMap, mirror)))?.metadata.labels;

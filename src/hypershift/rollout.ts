@@ -25,8 +25,11 @@ export async function rollsNodes(
 
   const differs = (pick: (config: PoolConfig) => string[]): boolean =>
     pick(before).sort().join() !== pick(after).sort().join();
-  if (differs(({ config }) => config.flatMap((source) => source.config.documents.map(hashedForm))))
+  if (
+    differs(({ config }) => config.flatMap((source) => source.config.documents.map(hashedForm)))
+  ) {
     return 'will';
+  }
   if (differs((config) => documentsOf(config, PERFORMANCE_PROFILE).map(specDigest))) return 'will';
   return differs((config) => documentsOf(config, TUNED).filter(makesMachineConfig).map(specDigest))
     ? 'may'
@@ -69,8 +72,9 @@ function matchesWithMirrors(
 
 const hashedForm = memoize((document: PayloadDocument): string => {
   const known = configKindOf(document);
-  if (!known || known.hashedAsText)
+  if (!known || known.hashedAsText) {
     return digestOf(document.text.replaceAll('\r\n', '\n').replace(/(?<!\n)$/, '\n'));
+  }
   const { metadata, spec } =
     conform(document.content, { metadata: METADATA, spec: known.spec }, '', LENIENTLY) ?? {};
   // The operator sets the role itself.

@@ -58,8 +58,28 @@ function identityOf(item: unknown): unknown {
     : item;
 }
 
+/**
+ * What going from one merge to another does to a pool whose nodes run `running`. Taking back one of
+ * several bad changes is a step of the repair, although the pool stays stuck.
+ */
+export function effectOn(
+  section: Section,
+  running: Settings,
+  before: Settings,
+  after: Settings,
+): 'none' | 'still-stuck' | 'worse' {
+  const stuckOn = new Set(irreconcilable(section, running, before));
+  const moved = irreconcilable(section, running, after).filter(
+    (key) => stuckOn.size === 0 || before.get(key) !== after.get(key),
+  );
+  if (moved.length === 0) return 'none';
+  // One bad user spoils the whole section, so it is not the fault of an SSH key that changes later.
+  if (section === 'passwd.users' && stuckOn.size > 0) return 'still-stuck';
+  return moved.every((key) => stuckOn.has(key)) ? 'still-stuck' : 'worse';
+}
+
 /** The settings that keep a running node from going from one config to another. */
-export function irreconcilable(section: Section, from: Settings, to: Settings): string[] {
+function irreconcilable(section: Section, from: Settings, to: Settings): string[] {
   if (section === 'storage.links' && to.size === 0) return [];
   if (section === 'passwd.users' && hasOnlyCoreLogin(to)) return [];
   return [...new Set([...from.keys(), ...to.keys()])].filter(

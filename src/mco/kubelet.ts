@@ -61,8 +61,9 @@ export function kubeletFaults({ spec }: Manifest): Fault[] {
     }) ?? {};
 
   for (const key of REFUSED_BY_MCO) {
-    if (isRecord(kubeletConfig) && kubeletConfig[key])
+    if (isRecord(kubeletConfig) && kubeletConfig[key]) {
       faults.push(suspect(`${FIELD}.${key}`, `may not be set, ${IGNORED}`, 'Remove it.'));
+    }
   }
   if (typeof logLevel === 'number' && (logLevel < 0 || logLevel > 10)) {
     faults.push(
@@ -99,8 +100,9 @@ function scalarFaults(kubelet: Kubelet): Fault[] {
   }
   for (const key of ['topologyManagerPolicy', 'topologyManagerScope'] as const) {
     const value = kubelet[key];
-    if (value && !CHOICES[key].includes(value))
+    if (value && !CHOICES[key].includes(value)) {
       faults.push(fatal(key, value, 'is unknown', `Use one of ${CHOICES[key].join(', ')}.`));
+    }
   }
   return faults;
 }
@@ -114,8 +116,9 @@ function imageGcFaults(kubelet: Kubelet): Fault[] {
       [lowKey, low],
     ] as const
   ).filter(([, value]) => value < 0 || value > 100);
-  if (outOfRange.length > 0)
+  if (outOfRange.length > 0) {
     return outOfRange.map(([key, value]) => fatal(key, value, 'is no percentage', 'Use 0 to 100.'));
+  }
   if (low < high) return [];
   const fix = `Set both; the defaults are ${DEFAULT_IMAGE_GC.low} and ${DEFAULT_IMAGE_GC.high}.`;
   return lowKey in kubelet
@@ -164,10 +167,11 @@ function evictionFaults(kubelet: Kubelet): Fault[] {
           ),
         );
       } else if (key === 'evictionSoftGracePeriod') {
-        if ((durationSign(value) ?? -1) < 0)
+        if ((durationSign(value) ?? -1) < 0) {
           faults.push(
             fatal(at, value, 'is not a duration of 0 or more', 'Write it like 90s or 1m30s.'),
           );
+        }
       } else if (!isThreshold(value)) {
         faults.push(
           fatal(

@@ -44,8 +44,9 @@ function refuseVastSpec(spec: unknown): void {
   const values = [spec];
   for (const value of values) {
     for (const child of typeof value === 'object' ? Object.values(value ?? {}) : []) {
-      if (values.push(child) > MAX_VALUES)
+      if (values.push(child) > MAX_VALUES) {
         throw new CannotTell(`a MachineConfig holds more than ${MAX_VALUES} values`);
+      }
     }
   }
 }

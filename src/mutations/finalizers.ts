@@ -66,24 +66,27 @@ export class FinalizerKeeper {
   }
 
   async #pass(stop: AbortSignal): Promise<void> {
-    for (const [name, time] of this.#retryAt)
+    for (const [name, time] of this.#retryAt) {
       if (time < performance.now()) this.#retryAt.delete(name);
+    }
     const view = this.cluster.viewFor(READ_BUDGET_MS);
     const all = (await unlessCannotTell(view.cached(machineConfigs)))?.all() ?? [];
     const configs = all.filter(({ name }) => !this.#retryAt.has(name));
 
     for (const config of configs.filter((each) => each.terminating && hasFinalizer(each))) {
       const cause = await causeToRelease(config, view);
-      if (cause && (await this.#set(config, false)))
+      if (cause && (await this.#set(config, false))) {
         this.log.info({ name: config.name, cause }, 'finalizer released');
+      }
     }
 
     if (this.mode === 'audit') return;
     const bare = configs.filter(
       (each) => isRenderedConfig(each) && !each.terminating && !hasFinalizer(each),
     );
-    for (const config of bare.slice(0, ADDS_PER_PASS))
+    for (const config of bare.slice(0, ADDS_PER_PASS)) {
       if (!stop.aborted) await this.#set(config, true);
+    }
   }
 
   async #set(config: MachineConfig, present: boolean): Promise<boolean> {
@@ -101,8 +104,9 @@ async function causeToRelease(
   config: MachineConfig,
   view: ClusterView,
 ): Promise<string | undefined> {
-  if (allows(readOverride(config.ownAnnotations, new Date()), renderedConfigInUse.id))
+  if (allows(readOverride(config.ownAnnotations, new Date()), renderedConfigInUse.id)) {
     return 'overridden';
+  }
   const holders = await unlessCannotTell(findHolders(view, config.name));
   return holders?.length === 0 ? 'unreferenced' : undefined;
 }

@@ -29,8 +29,13 @@ function keepMirrorMutable({ operation, kind, object, oldObject }: Change): Patc
 
 function addFinalizer({ operation, kind, object }: Change): PatchOperation[] {
   const { finalizers } = object.metadata;
-  if (operation !== 'CREATE' || kind !== Kinds.MachineConfig || !isRenderedConfig(object.metadata))
+  if (
+    operation !== 'CREATE' ||
+    kind !== Kinds.MachineConfig ||
+    !isRenderedConfig(object.metadata)
+  ) {
     return [];
+  }
   if (finalizers.includes(FINALIZER)) return [];
   return [{ op: 'add', path: '/metadata/finalizers', value: [...finalizers, FINALIZER] }];
 }

@@ -25,8 +25,9 @@ export const kubeletConfigInvalid: Rule = {
   judgesStored: true,
 
   async review(change, view) {
-    if (change.kind !== Kinds.KubeletConfig)
+    if (change.kind !== Kinds.KubeletConfig) {
       return reviewPools(change, view, inDocuments(KUBELET_CONFIG, kubeletFaults));
+    }
     const faults = kubeletFaults(change.object);
     const brought = newFaults(change.oldObject ? kubeletFaults(change.oldObject) : [], faults);
     return faults.flatMap((fault) =>

@@ -6,11 +6,12 @@ import { list, read, section } from '../kube/shape.ts';
 import type { ClusterView } from '../kube/view.ts';
 import { inMergeOrder, isInputOf, otherInputs } from '../mco/inputs.ts';
 import {
+  effectOn,
   fieldOf,
-  irreconcilable,
   mergedSettings,
   SECTIONS,
   type Section,
+  type Settings,
 } from '../mco/install-time.ts';
 import { machineConfigs } from '../mco/machine-configs.ts';
 import { NODE_REFERENCES, nodes } from '../mco/nodes.ts';
@@ -28,6 +29,16 @@ const WAIVERS: Partial<Record<Section, string>> = {
 const waivers = v.object({
   spec: section({ irreconcilableValidationOverrides: section({ storage: list(v.string()) }) }),
 });
+
+const KEEP = 'Keep this MachineConfig in the pool for as long as the pool has nodes.';
+const NEW_POOL = 'Put it in a new pool, and provision new machines into that.';
+const TMPFILES = 'Have a file in /etc/tmpfiles.d create it instead.';
+const ALTERNATIVES: Partial<Record<Section, string>> = {
+  kernelArguments: 'Use spec.kernelArguments instead.',
+  'passwd.users': 'A running pool can have only the user core, with SSH keys or a password hash.',
+  'storage.directories': TMPFILES,
+  'storage.links': TMPFILES,
+};
 
 export const machineConfigIrreconcilable: Rule = {
   id: 'machineconfig-irreconcilable',
@@ -93,58 +104,31 @@ async function reviewPool(
     view.fetch(Kinds.MachineConfig, { name: pool.statusConfig }),
     otherInputs(view, pool, name),
   ]);
-  if (!current?.spec)
-    return [
-      gap(
-        `the contents of ${word(pool.statusConfig)}, which pool ${word(pool.name)} runs, are missing`,
-      ),
-    ];
+  if (!current?.spec) return [gap(`the contents of ${word(pool.statusConfig)} are missing`)];
+  const [before, after] = [inMergeOrder([...others, ...from]), inMergeOrder([...others, ...to])];
 
   const findings: Finding[] = [];
   for (const section of sections) {
-    const runs = mergedSettings([current], section);
-    const [before, after] = [from, to].map((own) =>
-      mergedSettings(inMergeOrder([...others, ...own]), section),
-    ) as [typeof runs, typeof runs];
-    const blocked = new Set(irreconcilable(section, runs, before));
-    // Taking back one of several bad changes is a step of the repair, though the pool stays stuck.
-    const moved = irreconcilable(section, runs, after).filter(
-      (key) => blocked.size === 0 || before.get(key) !== after.get(key),
-    );
-    if (moved.length === 0 || (await isWaived(section, view))) continue;
-
-    const worse =
-      moved.some((key) => !blocked.has(key)) && (section !== 'passwd.users' || blocked.size === 0);
+    const settings = (inputs: KubeObject[]): Settings => mergedSettings(inputs, section);
+    const effect = effectOn(section, settings([current]), settings(before), settings(after));
+    if (effect === 'none' || (await isWaived(section, view))) continue;
     const populated = await hasNodes(pool, view);
-    const finding = (worse && populated ? violation : caution)(
+    const finding = (effect === 'worse' && populated ? violation : caution)(
       `This changes ${fieldOf(section)} in pool ${word(pool.name)}, which MCO cannot do on a running node.` +
         (populated ? '' : ' The pool has no nodes, but none that exists could move into it.'),
-      remedyFor(section, to.length === 0),
+      to.length === 0 ? KEEP : (ALTERNATIVES[section] ?? NEW_POOL),
     );
     findings.push({ ...finding, field: fieldOf(section) });
   }
   return findings;
 }
 
-function remedyFor(section: Section, removed: boolean): string {
-  if (removed) return 'Keep this MachineConfig in the pool for as long as the pool has nodes.';
-  if (section === 'kernelArguments') return 'Use spec.kernelArguments instead.';
-  if (section === 'passwd.users')
-    return 'A running pool can have only the user core, with SSH keys or a password hash.';
-  if (section === 'storage.directories' || section === 'storage.links')
-    return 'Have a file in /etc/tmpfiles.d create it instead.';
-  return 'Put it in a new pool, and provision new machines into that.';
-}
-
 async function isWaived(name: Section, view: ClusterView): Promise<boolean> {
   const waiver = WAIVERS[name];
   if (!waiver) return false;
   const configuration = await view.fetch(Kinds.MachineConfiguration, { name: 'cluster' });
-  return read(
-    waivers,
-    configuration ?? {},
-    'the MachineConfiguration',
-  ).spec.irreconcilableValidationOverrides.storage.includes(waiver);
+  const { spec } = read(waivers, configuration ?? {}, 'the MachineConfiguration');
+  return spec.irreconcilableValidationOverrides.storage.includes(waiver);
 }
 
 async function hasNodes(pool: Pool, view: ClusterView): Promise<boolean> {

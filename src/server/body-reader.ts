@@ -44,8 +44,9 @@ export class BodyReader {
       request.on('close', () => clearTimeout(timer));
       request.on('data', (chunk: Buffer) => {
         // By the bytes that have come, so that a client that only promises many holds no turn.
-        if (size <= LARGE_BYTES && size + chunk.length > LARGE_BYTES)
+        if (size <= LARGE_BYTES && size + chunk.length > LARGE_BYTES) {
           this.#waitForTurn(request, response);
+        }
         size += chunk.length;
         if (size > MAX_BYTES) reject(tooLarge());
         else text += decoder.write(chunk);

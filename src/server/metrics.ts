@@ -1,11 +1,10 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { Informer } from '../cluster/informer.ts';
-import { findDamage } from '../engine/audit.ts';
+import type { LiveCluster } from '../cluster/live-cluster.ts';
 import { CANNOT_TELL, OUTCOMES } from '../engine/decision.ts';
 import type { Policy } from '../engine/policy.ts';
-import type { Named } from '../kube/object.ts';
-import type { ClusterView } from '../kube/view.ts';
+import { exportDamage } from './damage-metrics.ts';
 import type { Reviewed } from './decision-log.ts';
+import { exportInformers } from './informer-metrics.ts';
 
 const LATENCY_BUCKETS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 
@@ -38,87 +37,15 @@ export class Metrics {
     registers: [this.registry],
   });
 
-  constructor(policy: Policy, informers: readonly Informer<Named>[]) {
+  constructor(policy: Policy, cluster: LiveCluster) {
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
     // A series that starts at 1 shows no increase, so the first denial would raise no alert.
-    for (const rule of [...policy.rules.filter((r) => r.review).map((r) => r.id), CANNOT_TELL]) {
+    const ids = policy.rules.filter(({ review }) => review).map(({ id }) => id);
+    for (const rule of [...ids, CANNOT_TELL]) {
       for (const outcome of OUTCOMES) this.#decisions.inc({ rule, outcome, dry_run: 'false' }, 0);
     }
-
-    const perInformer = (
-      Metric: typeof Gauge | typeof Counter,
-      name: string,
-      help: string,
-      measure: (informer: Informer<Named>) => number,
-    ): void => {
-      const metric = new Metric({
-        name: `poolguard_informer_${name}`,
-        help,
-        labelNames: ['resource'],
-        registers: [this.registry],
-        collect() {
-          metric.reset();
-          for (const each of informers) metric.inc({ resource: each.resource.id }, measure(each));
-        },
-      });
-    };
-    perInformer(
-      Gauge,
-      'healthy',
-      '1 if the cache is synced, or its CRD is not installed.',
-      ({ state }) => Number(state.health === 'synced' || state.health === 'absent'),
-    );
-    perInformer(Gauge, 'objects', 'Objects in the cache.', (informer) =>
-      informer.state.health === 'synced' ? informer.table.size : 0,
-    );
-    perInformer(
-      Gauge,
-      'last_contact_timestamp_seconds',
-      'The last list, event or completed watch.',
-      ({ state }) => state.lastContact / 1000,
-    );
-    perInformer(
-      Counter,
-      'failures_total',
-      'Failed lists and watches.',
-      ({ state }) => state.failures,
-    );
-    perInformer(
-      Counter,
-      'drift_total',
-      'Records that a periodic relist corrected.',
-      ({ state }) => state.drift,
-    );
-  }
-
-  /** Audits the cache at each scrape, so that damage shows before a node notices it. */
-  exportDamage(policy: Policy, viewNow: () => ClusterView): void {
-    const rules = policy.rules.filter((rule) => rule.audit && !rule.auditReadsBodies);
-    const gauge = new Gauge({
-      name: 'poolguard_audit_findings',
-      help: 'What poolguard audit would find in the cached objects.',
-      labelNames: ['rule', 'severity'],
-      registers: [this.registry],
-      async collect() {
-        const view = viewNow();
-        const cached = view.cached.bind(view);
-        // A scrape must not cost a list.
-        const report = await findDamage(
-          { cached, confirmed: cached, fetch: view.fetch.bind(view) },
-          { ...policy, rules },
-        );
-        for (const { id: rule } of rules) {
-          for (const severity of ['error', 'warning']) {
-            const found = report.findings.filter(
-              (each) => each.rule === rule && each.severity === severity,
-            );
-            // A rule that could not look keeps its last value: blindness must not end an alert.
-            if (found.length > 0 || !report.hasGap(rule))
-              gauge.set({ rule, severity }, found.length);
-          }
-        }
-      },
-    });
+    exportInformers(this.registry, cluster.informers);
+    exportDamage(this.registry, cluster, policy);
   }
 
   record({ request, verdict, results, dryRun, seconds }: Reviewed): void {

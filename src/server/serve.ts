@@ -3,10 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { ApiClient } from '../cluster/api-client.ts';
 import { LiveCluster } from '../cluster/live-cluster.ts';
+import { CACHED_RESOURCES } from '../cluster/resources.ts';
 import type { Policy } from '../engine/policy.ts';
 import { FinalizerKeeper } from '../mutations/finalizers.ts';
 import type { MutationId } from '../mutations/mutations.ts';
-import { CACHED_RESOURCES } from '../cluster/resources.ts';
 import { messageOf } from '../text/escape.ts';
 import type { ConfigurationKind } from '../tls/ca-bundle.ts';
 import { directorySource } from '../tls/directory.ts';
@@ -19,8 +19,6 @@ import { listen } from './listen.ts';
 import { Metrics } from './metrics.ts';
 import { createProbes } from './probes.ts';
 import { createWebhook } from './webhook.ts';
-
-const SCRAPE_BUDGET_MS = 2000;
 
 export interface ServeOptions {
   readonly policy: Policy;
@@ -42,8 +40,7 @@ export async function serve(
 ): Promise<void> {
   const { policy, mutations } = options;
   const cluster = new LiveCluster(api, CACHED_RESOURCES, log);
-  const metrics = new Metrics(policy, cluster.informers);
-  metrics.exportDamage(policy, () => cluster.viewFor(SCRAPE_BUDGET_MS));
+  const metrics = new Metrics(policy, cluster);
   const events = new EventRecorder(api, log);
 
   const webhook = createWebhook({

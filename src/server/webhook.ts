@@ -6,25 +6,14 @@ import Fastify, {
   type FastifyReply,
   type FastifyRequest,
 } from 'fastify';
-import type { Logger } from 'pino';
 import type { Budget } from '../cluster/live-cluster.ts';
-import { CANNOT_TELL } from '../engine/decision.ts';
-import type { Policy } from '../engine/policy.ts';
-import { review } from '../engine/review.ts';
-import type { ClusterView } from '../kube/view.ts';
 import type { MutationId } from '../mutations/mutations.ts';
-import { quote } from '../text/escape.ts';
-import {
-  BadRequest,
-  budgetFor,
-  readAdmission,
-  toRequest,
-  type Admission,
-} from './admission-request.ts';
-import { admissionReview, answerTo, type Answer } from './admission-response.ts';
+import { BadRequest, budgetFor, readAdmission, type Admission } from './admission-request.ts';
+import { admissionReview, type Answer } from './admission-response.ts';
 import { BodyReader } from './body-reader.ts';
-import { traceOf, type Reviewed } from './decision-log.ts';
+import { traceOf } from './decision-log.ts';
 import { mutate } from './mutate.ts';
+import { validate, type Validator } from './validate.ts';
 
 /**
  * Above the 90 s of Go's clients, so that the API server is the one to close. That goes for headers
@@ -33,12 +22,13 @@ import { mutate } from './mutate.ts';
 const IDLE_MS = 100_000;
 const HANDSHAKE_MS = 15_000;
 
-export interface WebhookOptions {
-  readonly policy: Policy;
+const FASTIFY_ERRORS: Partial<Record<number, string>> = {
+  400: 'the request is malformed',
+  415: 'the content type must be application/json',
+};
+
+export interface WebhookOptions extends Validator {
   readonly mutations: readonly MutationId[];
-  readonly log: Logger;
-  viewFor(budget: Budget): ClusterView;
-  record(reviewed: Reviewed): void;
   isDraining(): boolean;
 }
 
@@ -102,31 +92,4 @@ export function createWebhook(options: WebhookOptions): FastifyInstance<Server> 
     return reply.code(status).send({ message });
   });
   return app;
-}
-
-const FASTIFY_ERRORS: Partial<Record<number, string>> = {
-  400: 'the request is malformed',
-  415: 'the content type must be application/json',
-};
-
-async function validate(
-  admission: Admission,
-  budget: Budget,
-  options: WebhookOptions,
-): Promise<Answer> {
-  const { uid, dryRun } = admission;
-  const request = toRequest(admission, new Date());
-  if (!request) {
-    const what = `${admission.operation} of ${quote(admission.kind.kind)}`;
-    options.log.warn({ uid, what }, 'no rule applies');
-    return { allowed: true, warnings: [`[${CANNOT_TELL}] poolguard has no rule for a ${what}`] };
-  }
-  const decision = await review(request, options.viewFor(budget), options.policy);
-  options.record({
-    ...decision,
-    uid,
-    dryRun,
-    seconds: (performance.now() - budget.arrived) / 1000,
-  });
-  return answerTo(decision);
 }

@@ -27,7 +27,8 @@ export function faultIn(pair: KeyPair, now: Date): string | undefined {
   }
   const { start, end } = lifeOf(pair);
   if (end <= now.getTime()) return `the certificate expired at ${new Date(end).toISOString()}`;
-  if (start > now.getTime() + 60_000)
+  if (start > now.getTime() + 60_000) {
     return `the certificate is not valid until ${new Date(start).toISOString()}`;
+  }
   return undefined;
 }

@@ -49,8 +49,9 @@ test.each([
 ])('the incident %s', async (name, summary, steps) => {
   const result = await audit(`examples/incidents/${name}`);
   expect(result).toMatchObject({ summary, status: summary[0].startsWith('error') ? 1 : 0 });
-  for (const step of steps)
+  for (const step of steps) {
     expect(result.findings.map(({ remedy }) => remedy).join()).toContain(step);
+  }
 });
 
 describe('findings', () => {

@@ -17,6 +17,17 @@ test('the table', async () => {
   ]);
 });
 
+test('one config shows every holder', async () => {
+  const input = toYaml([
+    o.rendered(NAME),
+    ...[...'abcde'].map((name) => o.node(name, { currentConfig: NAME })),
+  ]);
+  const { stdout } = await poolguard(['refs', NAME, '--from', '-'], { input });
+  expect(stdout).toMatch(
+    /^rendered-worker-1: in use\n\nKIND +NAME +FIELD\n(Node +[a-e] +currentConfig\n){5}$/,
+  );
+});
+
 const whole = [o.rendered(NAME), o.node('a'), o.build('done', NAME, { conditions: ['Succeeded'] })];
 test.each([
   ['safe', [...whole, o.pool('worker')]],

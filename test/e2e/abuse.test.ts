@@ -43,11 +43,12 @@ describeLive('bad clients', () => {
     for (const step of steps) {
       const keys = typeof parent[key] === 'object' ? Object.keys(parent[key] ?? {}) : [];
       // Leans towards the objects, which come last.
-      if (keys.length > 0)
+      if (keys.length > 0) {
         [parent, key] = [
           parent[key],
           keys.at(-1 - (step % (step % 3 ? Math.min(2, keys.length) : keys.length))),
         ];
+      }
     }
     parent[key] = value;
     const text = JSON.stringify(copy);
@@ -149,8 +150,9 @@ describeLive('bad clients', () => {
     for (const [status, expected] of served) expect(status).toBe(expected);
 
     const [{ resources }] = parseAll(readFileSync('deploy/chart/values.yaml', 'utf8'));
-    if (process.platform === 'linux')
+    if (process.platform === 'linux') {
       expect(memoryMiB(guard.child.pid).peak).toBeLessThan(parseInt(resources.limits.memory));
+    }
     await expectServing();
   });
 });

@@ -6,11 +6,11 @@ import { beforeAll, expect, test } from 'vitest';
 import { VALIDATING } from '../../sandbox/webhooks.ts';
 import { issueAuthority, issueServing, serviceNames, validFor } from '../../src/tls/issue.ts';
 import { decodeKeyring, encodeKeyring } from '../../src/tls/keyring-secret.ts';
-import { describeLive, poolguard, useCluster } from '../support/cluster.ts';
+import { describeLiveWith, poolguard, useCluster } from '../support/cluster.ts';
 import { render, useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';
 
-describeLive('certificates and restarts', () => {
+describeLiveWith('helm')('certificates and restarts', () => {
   const cluster = useCluster();
   const install = useInstall(cluster);
   const secret = {

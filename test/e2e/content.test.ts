@@ -1,11 +1,11 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { waitFor } from '../../sandbox/processes.ts';
-import { describeLive, expectOk, useCluster } from '../support/cluster.ts';
+import { describeLiveWith, expectOk, useCluster } from '../support/cluster.ts';
 import { render, useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';
 import { hasUpstream, upstreamFiles } from '../support/upstream.ts';
 
-describeLive('node config, through the shipped webhook entries', () => {
+describeLiveWith('helm')('node config, through the shipped webhook entries', () => {
   const cluster = useCluster();
   const install = useInstall(cluster);
   const writing = (name, path) => o.machineConfig(name, o.withFiles(o.file(path)));
@@ -143,8 +143,9 @@ describeLive('node config, through the shipped webhook entries', () => {
         expectOk(await cluster.kubectl('delete', 'configmap', 'shared', '-n', 'clusters')).stderr,
       ).toContain('[nodepool-config-missing]');
       expectOk(await cluster.apply(o.payload('renamed', text)));
-      for (const name of ['web', 'gpus'])
+      for (const name of ['web', 'gpus']) {
         expectOk(await cluster.apply(o.nodePool(name, ['renamed'])));
+      }
     });
   });
 

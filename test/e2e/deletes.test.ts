@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { describeLive, expectOk, useCluster } from '../support/cluster.ts';
+import { describeLiveWith, expectOk, useCluster } from '../support/cluster.ts';
 import { FaultProxy } from '../support/fault-proxy.ts';
 import * as o from '../support/objects.ts';
 
-describeLive('deleting configs and pools', () => {
+describeLiveWith('oc', 'kube-controller-manager')('deleting configs and pools', () => {
   const cluster = useCluster();
   let guard, proxy;
   beforeAll(async () => {

@@ -3,9 +3,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { installCrds, openCrd } from '../../sandbox/crds.ts';
 import { waitFor } from '../../sandbox/processes.ts';
 import { inParallel } from '../../sandbox/store.ts';
-import { Kinds } from '../../src/kube/kinds.ts';
 import { CACHED_RESOURCES } from '../../src/cluster/resources.ts';
-import { describeLive, expectOk, useCluster } from '../support/cluster.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { describeLiveWith, expectOk, useCluster } from '../support/cluster.ts';
 import { FaultProxy } from '../support/fault-proxy.ts';
 import { ofKind, render, useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';
@@ -16,7 +16,7 @@ const SEED = Number(process.env.POOLGUARD_TEST_SEED ?? 1);
 const pick = (choices, count) =>
   fc.sample(fc.constantFrom(...choices), { seed: SEED, numRuns: count, unbiased: true });
 
-describeLive('under faults', () => {
+describeLiveWith('helm')('under faults', () => {
   const cluster = useCluster();
   const install = useInstall(cluster);
   const held = o.rendered('rendered-worker-held');

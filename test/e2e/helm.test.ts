@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { VALIDATING } from '../../sandbox/webhooks.ts';
-import { describeLive, expectOk, useCluster } from '../support/cluster.ts';
+import { describeLiveWith, expectOk, useCluster } from '../support/cluster.ts';
 import { useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';
 
-describeLive('helm', () => {
+describeLiveWith('helm', 'kube-controller-manager')('helm', () => {
   const cluster = useCluster();
   const install = useInstall(cluster);
   const helm = async (...args) =>

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { VALIDATING } from '../../sandbox/webhooks.ts';
-import { describeLive, expectOk, useCluster } from '../support/cluster.ts';
+import { describeLiveWith, expectOk, useCluster } from '../support/cluster.ts';
 import { ofKind, render, useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';
 import { parseAll } from '../support/upstream.ts';
 
-describeLive('the shipped manifests', () => {
+describeLiveWith('helm', 'kube-controller-manager')('the shipped manifests', () => {
   const cluster = useCluster();
   const install = useInstall(cluster);
   const shipped = parseAll(readFileSync('deploy/install.yaml', 'utf8'));
@@ -158,8 +158,9 @@ describeLive('the shipped manifests', () => {
     const dryRunsEnded = Math.floor(Date.now() / 1000) * 1000;
     expect(await events()).toEqual([]);
 
-    for (const user of ['dana', 'erin'])
+    for (const user of ['dana', 'erin']) {
       await cluster.kubectl('delete', 'mcp', 'worker', `--as=${user}`, '--as-group=system:masters');
+    }
     await expect.poll(events).toMatchObject([
       {
         reason: 'Denied',
@@ -228,7 +229,8 @@ describeLive('the shipped manifests', () => {
 
   test('stopped in audit mode, it refuses nothing', async () => {
     await install.apply(await render({ mode: 'audit' }));
-    for (const object of [held, pool])
+    for (const object of [held, pool]) {
       await expect.poll(() => cluster.probeDelete(object)).toEqual({ status: 200 });
+    }
   });
 });

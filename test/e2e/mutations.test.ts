@@ -1,13 +1,17 @@
 import { beforeAll, expect, test } from 'vitest';
 import { VALIDATING } from '../../sandbox/webhooks.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { describeLive, expectOk, poolguard, useCluster } from '../support/cluster.ts';
+import { describeLiveWith, expectOk, poolguard, useCluster } from '../support/cluster.ts';
 import { ofKind, render, useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';
 
 const FINALIZER = 'poolguard.dev/in-use';
 
-describeLive('mutations', () => {
+describeLiveWith(
+  'helm',
+  'oc',
+  'kube-controller-manager',
+)('mutations', () => {
   const cluster = useCluster();
   const install = useInstall(cluster);
   const mutations = { mutableMirrors: true, finalizer: true };
@@ -149,8 +153,9 @@ describeLive('mutations', () => {
       await heldConfig('second'),
       await heldConfig('third'),
     ];
-    for (const { config } of [first, second, third])
+    for (const { config } of [first, second, third]) {
       await expect.poll(() => cluster.remove(config)).toBeDefined();
+    }
 
     await cluster.remove(first.node);
     await gone(first.config);

@@ -25,8 +25,9 @@ describeLive('check --live and the webhook', () => {
   beforeAll(async () => {
     guard = await cluster.guard();
     const configuration = await cluster.find(VALIDATING);
-    for (const entry of configuration.webhooks)
+    for (const entry of configuration.webhooks) {
       entry.matchConditions = [{ name: 'spares-the-set-up', expression: 'request.dryRun' }];
+    }
     await cluster.call('PUT', VALIDATING, configuration);
     await cluster.create(o.configMap('first', {}));
     const probe = o.kubeletConfig({ maxPods: -1 });

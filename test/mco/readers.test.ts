@@ -22,8 +22,9 @@ test('a data URL gives back the bytes that were encoded', () => {
   fc.assert(
     fc.property(fc.uint8Array().map(Buffer.from), (bytes) => {
       const escaped = bytes.toString('hex').replace(/../g, '%$&');
-      for (const url of [`data:;base64,${bytes.toString('base64')}`, `data:,${escaped}`])
+      for (const url of [`data:;base64,${bytes.toString('base64')}`, `data:,${escaped}`]) {
         expect(readDataUrl(url).bytes()).toEqual(bytes);
+      }
     }),
     options,
   );
@@ -46,8 +47,9 @@ test('the data URL reader never throws, and never quotes', () => {
 test('the quantity and duration readers give a sign or nothing', () => {
   fc.assert(
     fc.property(made('0', '1', '.', '-', '+', 'e', 'Gi', 'm', 's', 'h'), (text) => {
-      for (const sign of [quantitySign(text), durationSign(text)])
+      for (const sign of [quantitySign(text), durationSign(text)]) {
         expect([-1, 0, 1, undefined]).toContain(sign);
+      }
     }),
     options,
   );

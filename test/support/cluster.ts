@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect } from 'vitest';
-import { ALL_PROGRAMS, findProgram } from '../../sandbox/binaries.ts';
+import { CONTROL_PLANE, findProgram } from '../../sandbox/binaries.ts';
 import { ControlPlane } from '../../sandbox/control-plane.ts';
 import { installCrds } from '../../sandbox/crds.ts';
 import { BUNDLE, Poolguard } from '../../sandbox/poolguard.ts';
@@ -9,7 +9,10 @@ import { registerWebhook } from '../../sandbox/webhooks.ts';
 import { pathOf } from '../../src/cluster/paths.ts';
 import { crds } from './upstream.ts';
 
-export const describeLive = describe.skipIf(!ALL_PROGRAMS.every(findProgram));
+/** A suite that needs a control plane, and these programs besides. */
+export const describeLiveWith = (...programs) =>
+  describe.skipIf(![...CONTROL_PLANE, ...programs].every(findProgram));
+export const describeLive = describeLiveWith();
 
 /** Runs the built command line, with no way to find a cluster that the test did not give it. */
 export function poolguard(args, { env, ...options } = {}) {

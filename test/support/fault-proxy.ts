@@ -66,10 +66,11 @@ export class FaultProxy {
       }
       if (this.fault === 'reset') cut();
       else if (this.fault !== 'throttled') upstream.write(bytes);
-      else if (path)
+      else if (path) {
         client.write(
           'HTTP/1.1 429 Too Many Requests\r\nRetry-After: 1\r\nContent-Length: 0\r\n\r\n',
         );
+      }
     });
   }
 }

@@ -33,8 +33,9 @@ export function useInstall(cluster) {
     redirect(object) {
       if (object.kind === 'Service') return { ...object, spec: LOOPBACK_SERVICE.spec };
       const copy = structuredClone(object);
-      for (const entry of copy.webhooks ?? [])
+      for (const entry of copy.webhooks ?? []) {
         entry.clientConfig.service.port = install.endpoints.port;
+      }
       return copy;
     },
 

@@ -41,8 +41,9 @@ export async function* entriesInArchive(
       const { name, size, type: entryType } = entry.header;
       bytes += size;
       if (++entries > MAX_ENTRIES) throw new Error(`it holds more than ${MAX_ENTRIES} files`);
-      if (bytes > MAX_UNPACKED_GIB * 2 ** 30)
+      if (bytes > MAX_UNPACKED_GIB * 2 ** 30) {
         throw new Error(`it unpacks to more than ${MAX_UNPACKED_GIB} GiB`);
+      }
       // macOS adds a "._" twin of each file.
       if (entryType === 'file' && !/(^|\/)\._/.test(name)) {
         const text = (): Promise<string> =>

@@ -49,8 +49,9 @@ export function listedKind({ kind, items }: Document): string | undefined {
 export function objectsIn(document: Document): Document[] {
   const kind = listedKind(document);
   // kubectl prints a list's kind after its items.
-  if (document.apiVersion && document.items && !document.kind)
+  if (document.apiVersion && document.items && !document.kind) {
     throw new Error('it is a list with no kind, and may be cut off');
+  }
   if (kind === undefined) return [document];
   return ((document.items ?? []) as unknown[]).filter(isRecord).flatMap((item) => {
     if (kind && !item.kind) Object.assign(item, { apiVersion: document.apiVersion, kind });

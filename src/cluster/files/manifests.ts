@@ -54,8 +54,9 @@ export async function loadManifests(paths: readonly string[]): Promise<Manifests
     }
   }
   // In a pipeline, empty input means that the command before this one failed.
-  if (documents === 0 && broken.length === 0)
+  if (documents === 0 && broken.length === 0) {
     throw new Error(`there is no manifest in ${paths.join(', ').replace(/^-$/, 'standard input')}`);
+  }
 
   const patches = manifests.map(({ file }) => file).filter((file) => patchFiles.has(join(file)));
   return { manifests: manifests.filter(({ file }) => !patches.includes(file)), broken, patches };

@@ -51,15 +51,17 @@ function sourceFaults(
   if (source === '') return major === 2 ? [] : [invalid(field, 'is empty', EMBED, onNode)];
 
   const scheme = /^([a-z][a-z\d+.-]*):/i.exec(source)?.[1]?.toLowerCase() ?? '';
-  if (REMOTE_SCHEMES.includes(scheme))
+  if (REMOTE_SCHEMES.includes(scheme)) {
     return [invalid(field, 'is remote, and MCO never downloads', EMBED, onNode)];
+  }
   if (scheme !== 'data') return [invalid(field, 'is not a URL that Ignition knows', EMBED)];
 
   const url = readDataUrl(source);
   if ('problem' in url) return [invalid(field, url.problem, url.fix)];
   const result = compression === 'gzip' ? gzip.test(url.bytes()) : 'good';
-  if (result === 'too-large')
+  if (result === 'too-large') {
     return [unchecked(field, `takes the object past ${MAX_INFLATED_MIB} MiB of inflated gzip`)];
+  }
   if (result === 'good') return [];
   return [
     invalid(field, 'is not gzip data', 'Compress it, or remove contents.compression.', {

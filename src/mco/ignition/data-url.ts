@@ -6,16 +6,18 @@ const NOT_URL_SAFE = /[^!$%&'()*+,\-./0-9:;=?@A-Z_a-z~]/;
 
 /** Reads as strictly as Ignition does, which Node's own decoders do not. It never quotes the URL. */
 export function readDataUrl(url: string): DataUrl {
-  if (!url.startsWith('data:'))
+  if (!url.startsWith('data:')) {
     return { problem: 'does not start with "data:"', fix: 'Write "data:" in lower case.' };
+  }
   // A quoted parameter may hold a comma.
   const comma = url.replace(/="[^"]*"/, (quoted) => ' '.repeat(quoted.length)).indexOf(',');
   if (comma === -1) return { problem: 'is a data URL with no comma', fix: ENCODE };
   const payload = url.slice(comma + 1);
 
   if (url.slice(0, comma).endsWith(';base64')) {
-    if (/\s/.test(payload))
+    if (/\s/.test(payload)) {
       return { problem: 'has white space or a line break in its base64', fix: ENCODE };
+    }
     if (payload.length % 4 !== 0 || !/^[A-Za-z0-9+/]*={0,2}$/.test(payload)) {
       return { problem: 'is not standard base64 with padding', fix: ENCODE };
     }
@@ -29,8 +31,9 @@ export function readDataUrl(url: string): DataUrl {
       fix: ENCODE,
     };
   }
-  if (/%(?![\da-f]{2})/i.test(payload))
+  if (/%(?![\da-f]{2})/i.test(payload)) {
     return { problem: 'has a % that starts no escape', fix: `Write % as %25. ${ENCODE}` };
+  }
   const unescape = (_escape: string, hex: string): string => String.fromCharCode(parseInt(hex, 16));
   return { bytes: () => Buffer.from(payload.replace(/%(..)/g, unescape), 'latin1') };
 }

@@ -94,8 +94,9 @@ function parentFaults(
   files: ReadonlySet<string | undefined>,
 ): Fault[] {
   const segments = path.split('/', MAX_PARENTS);
-  if (!segments.some((_, depth) => depth > 1 && files.has(segments.slice(0, depth).join('/'))))
+  if (!segments.some((_, depth) => depth > 1 && files.has(segments.slice(0, depth).join('/')))) {
     return [];
+  }
   const fix = 'Remove that entry: parent directories are made as needed.';
   return [suspect(`${field}.path`, 'lies under a path that is written as a file', fix, path)];
 }

@@ -37,8 +37,9 @@ export function systemdFaults({ config, major }: ReadIgnition): Fault[] {
     const entries = entriesOf(dropins, `${field}.dropins`);
     faults.push(...clash(path, contents, field), ...duplicates(entries));
     for (const [{ name: value = '', contents: text }, at] of entries) {
-      if (!value.endsWith('.conf'))
+      if (!value.endsWith('.conf')) {
         faults.push(invalid(`${at}.name`, 'does not end in .conf', 'Add .conf.', { value }));
+      }
       faults.push(...clash(`${path}.d/${value}`, text, at));
     }
   }
