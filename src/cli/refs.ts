@@ -59,9 +59,9 @@ async function run(wanted: string | undefined, flags: RefsFlags): Promise<void> 
   const rows = known.filter(({ status }) => !flags.unused || status === 'safe');
 
   if (flags.output === 'json') printJson({ configs: rows });
-  else if (flags.output === 'text')
+  else if (flags.output === 'text') {
     console.log(name !== undefined && rows[0]?.holders[0] ? holdersOf(rows[0]) : table(rows));
-  else for (const row of rows) console.log(`machineconfig.${MCO_GROUP}/${row.name}`);
+  } else for (const row of rows) console.log(`machineconfig.${MCO_GROUP}/${row.name}`);
 }
 
 async function requireAllHolders(view: ClusterView): Promise<void> {

@@ -32,8 +32,9 @@ function findPatch(
   const change = readChange(request);
   for (const mutation of enabled) {
     const operations = MUTATIONS[mutation](change);
-    if (operations.length > 0)
+    if (operations.length > 0) {
       return { mutation, patch: Buffer.from(JSON.stringify(operations)).toString('base64') };
+    }
   }
   return undefined;
 }
