@@ -283,6 +283,16 @@ describe('dumps', () => {
     ).toEqual([]);
   });
 
+  test('an archive past the limit is refused at its first header', async () => {
+    const folder = scratch({ 'huge.log': '' });
+    truncateSync(join(folder, 'huge.log'), 2 ** 37);
+    execFileSync('sh', ['-c', 'tar -cf - huge.log | head -c 10240 > dump.tar'], { cwd: folder });
+    expectOneLineFailure(
+      await poolguard(['audit', '--from', join(folder, 'dump.tar')]),
+      'more than 64 GiB',
+    );
+  });
+
   test('a file past the limit is refused unread', async () => {
     const folder = scratch({ ...gathered, 'huge.yaml': '' });
     truncateSync(join(folder, 'huge.yaml'), 2 ** 32);

@@ -60,10 +60,10 @@ describeLiveWith('helm')('certificates and restarts', () => {
 
   test('a leaf renewal and a CA rotation fail no request', async () => {
     // Both are close to the two thirds of their lives at which renewal is due.
-    const authority = await issueAuthority(seconds(-155, 115));
-    const serving = await issueServing(authority, hosts, seconds(-100, 71));
+    const authority = await issueAuthority(seconds(-275, 175));
+    const serving = await issueServing(authority, hosts, seconds(-300, 171));
     await cluster.patch(secret, { data: encodeKeyring({ authority, serving }) });
-    const replicas = await Promise.all([1, 2].map(() => install.replica('--drain-seconds=2')));
+    const replicas = await Promise.all([1, 2].map(() => install.replica('--drain-seconds=6')));
 
     await underLoad(async () => {
       await expect.poll(async () => (await keyring()).serving.cert).not.toBe(serving.cert);
@@ -84,7 +84,7 @@ describeLiveWith('helm')('certificates and restarts', () => {
   test('a rolling restart fails no request', async () => {
     await underLoad(async () => {
       for (const old of [...install.endpoints.replicas]) {
-        await install.replica('--drain-seconds=2');
+        await install.replica('--drain-seconds=6');
         // The API server keeps spare connections, on which it may never send anything.
         const spare = tls.connect({
           host: '127.0.0.1',
@@ -98,10 +98,11 @@ describeLiveWith('helm')('certificates and restarts', () => {
           'secureConnect',
         );
         const exited = old.stop('SIGTERM');
-        await expect.poll(async () => (await old.get('/readyz')).status).toBe(503);
         install.endpoints.replicas = install.endpoints.replicas.filter(
           (replica) => replica !== old,
         );
+        await old.until('it drains', () => old.logged('draining')[0]);
+        expect((await old.get('/readyz')).status).toBe(503);
         expect(await exited).toBe(0);
         expect(farewell).toBe('');
       }

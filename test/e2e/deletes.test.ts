@@ -88,7 +88,7 @@ describeLiveWith('oc', 'kube-controller-manager')('deleting configs and pools', 
 
     const marked = await cluster.patch(o.pool('busy'), { metadata: { finalizers: ['orphan'] } });
     await expect(cluster.call('DELETE', marked, { orphanDependents: false })).rejects.toThrow(
-      '[pool-in-use]',
+      'still needed by',
     );
 
     expectOk(await cluster.kubectl('delete', 'mcp', 'busy', '--cascade=orphan'));

@@ -96,7 +96,9 @@ describeLiveWith('helm')('under faults', () => {
         ...races[index](`race-${index}`, config.metadata.name),
         status: undefined,
       });
-      await expect(cluster.remove(config)).rejects.toThrow('[rendered-config-in-use]');
+      // A busy machine may make it say "cannot tell" first. A delete that passed would end in a 404.
+      const answer = () => cluster.remove(config).catch(({ message }) => message);
+      await expect.poll(answer).toContain(`is still needed by:\n  ${holder.kind} race-${index}:`);
       await cluster.remove(holder);
     });
     proxy.set('none');

@@ -10,7 +10,13 @@ describeLiveWith('helm', 'kube-controller-manager')('helm', () => {
   const helm = async (...args) =>
     expectOk(await cluster.plane.client('helm', [...args, '-n', 'poolguard']));
   const upgrade = (...settings) =>
-    helm('upgrade', 'poolguard', 'deploy/chart', ...settings.map((setting) => `--set=${setting}`));
+    helm(
+      'upgrade',
+      'poolguard',
+      'deploy/chart',
+      '--reset-then-reuse-values',
+      ...settings.map((setting) => `--set=${setting}`),
+    );
   const own = (apiVersion, kind, name = 'poolguard') =>
     cluster.find({ apiVersion, kind, metadata: { name, namespace: 'poolguard' } });
   const MUTATING = { ...VALIDATING, kind: 'MutatingWebhookConfiguration' };
@@ -40,12 +46,12 @@ describeLiveWith('helm', 'kube-controller-manager')('helm', () => {
     const { data } = await own('v1', 'Secret', 'poolguard-ca');
 
     await addReadyNode('second');
-    await upgrade('mutations.mutableMirrors=true', 'mutations.finalizer=true');
+    await upgrade('mode=enforce', 'mutations.finalizer=true');
     await expect.poll(() => injected(MUTATING)).toEqual(['mirrors', 'finalizer']);
     expect((await cluster.find(VALIDATING)).webhooks[0].failurePolicy).toBe('Fail');
     expect(await budget()).toBe(1);
 
-    await upgrade('mutations.mutableMirrors=true', 'mutations.finalizer=false');
+    await upgrade('mutations.finalizer=false');
     expect((await cluster.find(MUTATING)).webhooks).toHaveLength(1);
     expect(await injected(MUTATING)).toEqual(['mirrors']);
     expect(await injected(VALIDATING)).toHaveLength(4);

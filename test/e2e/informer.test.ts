@@ -17,7 +17,7 @@ describeLive('the informer', () => {
   beforeAll(async () => {
     // With no watch cache, a watch is at the mercy of etcd's compaction.
     await cluster.plane.stopApiServer();
-    await cluster.plane.startApiServer({ 'watch-cache': false, 'etcd-compaction-interval': '1s' });
+    await cluster.plane.startApiServer({ 'watch-cache': false, 'etcd-compaction-interval': '5s' });
     proxy = await FaultProxy.start(cluster.plane);
   });
   afterAll(() => proxy.stop());

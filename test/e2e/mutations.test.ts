@@ -1,4 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
+import { BUNDLE } from '../../sandbox/poolguard.ts';
+import { Daemon } from '../../sandbox/processes.ts';
 import { VALIDATING } from '../../sandbox/webhooks.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { describeLiveWith, expectOk, poolguard, useCluster } from '../support/cluster.ts';
@@ -210,13 +212,12 @@ describeLiveWith(
         .filter(Boolean);
     };
 
-    const running = poolguard(spec.containers[0].args, {
-      env: { KUBECONFIG: await install.kubeconfigOf(spec.serviceAccountName, 'default') },
-    });
-    await new Promise((resolve) => setTimeout(resolve, 3000));
+    const env = { KUBECONFIG: await install.kubeconfigOf(spec.serviceAccountName, 'default') };
+    const job = new Daemon(process.execPath, [BUNDLE, ...spec.containers[0].args], env);
+    await job.until('it waits', () => job.output.includes('Waiting for 1 pod'));
     expect(await holders()).toContain(FINALIZER);
     await cluster.remove(pod);
-    expect(expectOk(await running).stdout).toContain('None has it now');
+    expect(await job.exited, job.output).toBe(0);
     expect(await holders()).toEqual(['example.com/other']);
   });
 });

@@ -105,9 +105,7 @@ describeLive('check --live and the webhook', () => {
         row.verdict === 'denied',
       );
       // The webhook's cache follows the set-up by a few milliseconds.
-      await expect
-        .poll(() => webhookSays(row, subject), { interval: 20, timeout: 10_000 })
-        .toEqual(expected);
+      await expect.poll(() => webhookSays(row, subject), { interval: 20 }).toEqual(expected);
     } finally {
       for (const object of stored) await unload(object);
     }

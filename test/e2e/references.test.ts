@@ -1,12 +1,16 @@
 import { beforeAll, expect, test } from 'vitest';
 import { inParallel } from '../../sandbox/store.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
 import { describeLive, expectOk, useCluster } from '../support/cluster.ts';
 import * as o from '../support/objects.ts';
 import { crds } from '../support/upstream.ts';
 
 describeLive.each(['v1', 'v1alpha1'])('references, with builds served as %s', (version) => {
   const cluster = useCluster({ definitions: () => crds(version) });
-  beforeAll(() => cluster.guard());
+  let guard;
+  beforeAll(async () => {
+    guard = await cluster.guard();
+  });
 
   let serial = 0;
   const fresh = async () => {
@@ -66,6 +70,11 @@ describeLive.each(['v1', 'v1alpha1'])('references, with builds served as %s', (v
   ])('%s: nothing is blocked', async (_what, objects) => {
     const { id, name } = await fresh();
     await cluster.createAll(...objects(id, name));
+    const copies = (await cluster.names({ ...Kinds.MachineConfigNode, versions: [version] }))
+      .length;
+    await expect
+      .poll(() => guard.metric('poolguard_informer_objects', '"machineconfignodes"'))
+      .toBe(copies);
     await expect
       .poll(() => cluster.kubectl('delete', 'mc', name))
       .toMatchObject({ status: 0, stderr: '' });

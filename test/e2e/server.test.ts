@@ -120,6 +120,45 @@ describeLive('the server', () => {
     ).toBe('warned');
   });
 
+  test('Events tell of denials, would-be denials and overrides, never of dry runs, and are rationed', async () => {
+    const { certDir, kubeconfig } = cluster.plane;
+    const [enforcing, auditing] = await Promise.all(
+      ['enforce', 'audit'].map((mode) =>
+        cluster.serve(['--mode', mode, '--cert-dir', certDir, '--kubeconfig', kubeconfig]),
+      ),
+    );
+    const write = (to, name, { dryRun, annotations } = {}) => {
+      const review = reviewOf(
+        'CREATE',
+        o.withMetadata(o.kubeletConfig({ maxPods: -1 }), { name, annotations }),
+      );
+      return send(admissionReview({ ...review.request, dryRun }), {}, to);
+    };
+    const events = async () => {
+      const { items } = await cluster.plane.api.json(
+        '/api/v1/events?fieldSelector=involvedObject.kind=KubeletConfig',
+      );
+      return items.map(({ reason, involvedObject }) => `${involvedObject.name} ${reason}`).sort();
+    };
+
+    await write(enforcing, 'dry', { dryRun: true });
+    await write(auditing, 'audited');
+    await write(enforcing, 'allowed', {
+      annotations: { 'poolguard.dev/allow': 'kubelet-config-invalid' },
+    });
+    const flood = Array.from({ length: 40 }, (_, index) => `flood-${10 + index}`);
+    for (const name of [flood[0], ...flood]) await write(enforcing, name);
+    await write(auditing, 'last');
+    await expect
+      .poll(events)
+      .toEqual([
+        'allowed Overridden',
+        'audited WouldDeny',
+        ...flood.slice(0, 29).map((name) => `${name} Denied`),
+        'last WouldDeny',
+      ]);
+  });
+
   test('audit mode lets a held config go, and says so on one line', async () => {
     const auditor = await cluster.guard('--mode', 'audit');
     const { stderr } = expectOk(await cluster.kubectl('delete', 'mc', held.metadata.name));

@@ -1,4 +1,5 @@
 import { ALL_PROGRAMS, findOnPath, howToGet, installPrograms } from '../../sandbox/binaries.ts';
+import { hasUpstream } from './upstream.ts';
 
 const DEBIAN_PACKAGES = { promtool: 'prometheus', 'ignition-validate': 'ignition' };
 
@@ -13,6 +14,10 @@ export default async function setup() {
   if (gaps.length > 0 && process.env.CI === 'true') throw new Error(gaps.join('\n'));
 
   return () => {
+    if (!hasUpstream)
+      console.error(
+        "OpenShift's own CRDs, manifests and dumps were not used: see docs/testing.md.",
+      );
     if (gaps.length === 0) return;
     const what = missing.length > 0 ? 'TESTS AGAINST A REAL API SERVER' : 'SOME TESTS';
     console.error(['!'.repeat(72), `${what} WERE SKIPPED`, ...gaps, '!'.repeat(72)].join('\n'));
