@@ -10,11 +10,11 @@ RUN npm run build
 
 FROM ${NODE_IMAGE}
 # One file that any user can read and none needs to write, so that a random UID works too.
-COPY --from=build /tmp/poolguard/dist/poolguard.js /opt/poolguard/poolguard.mjs
+COPY --from=build /tmp/poolguard/dist/poolguard.cjs /opt/poolguard/poolguard.cjs
 COPY LICENSE /licenses/
 USER 65532:0
 EXPOSE 8443 8080
 # Left alone, V8 and malloc size themselves for the host, and keep 50 MiB more than they need.
 ENV MALLOC_ARENA_MAX=1 MALLOC_TRIM_THRESHOLD_=131072
-ENTRYPOINT ["node", "--max-semi-space-size=4", "--heap-growing-percent=20", "--no-maglev", "/opt/poolguard/poolguard.mjs"]
+ENTRYPOINT ["node", "--max-semi-space-size=4", "--heap-growing-percent=20", "--no-maglev", "/opt/poolguard/poolguard.cjs"]
 CMD ["serve"]

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Daemon, LOOPBACK } from './processes.ts';
 
-export const BUNDLE = fileURLToPath(new URL('../dist/poolguard.js', import.meta.url));
+export const BUNDLE = fileURLToPath(new URL('../dist/poolguard.cjs', import.meta.url));
 
 // The server runs with the image's settings, so that what is measured is what is shipped.
 const containerfile = readFileSync(new URL('../Containerfile', import.meta.url), 'utf8');

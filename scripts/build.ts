@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { build, type Plugin } from 'esbuild';
 
-const outfile = 'dist/poolguard.js';
+const outfile = 'dist/poolguard.cjs';
 
 /**
  * KubeConfig imports the generated API clients and node-fetch for methods that poolguard never
@@ -25,20 +25,14 @@ await build({
   outfile,
   bundle: true,
   platform: 'node',
-  format: 'esm',
+  // Importing one of Node's modules as ESM loads all of its lazy parts, such as a second HTTP client.
+  format: 'cjs',
   target: 'node20.19',
   // V8 keeps the source in memory. Names stay, so that a trace in the log can be read.
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
-  banner: {
-    js: [
-      '#!/usr/bin/env node',
-      // The CommonJS dependencies require Node's own modules.
-      "import { createRequire as __createRequire } from 'node:module';",
-      'const require = __createRequire(import.meta.url);',
-    ].join('\n'),
-  },
+  banner: { js: '#!/usr/bin/env node' },
   plugins: [withoutApiClients],
   logLevel: 'warning',
 });

@@ -10,10 +10,10 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(COULD_NOT_RUN);
 });
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  // Commander has printed its own message, or the help that was asked for.
-  if (!(error instanceof CommanderError)) process.stderr.write(errorLine(messageOf(error)));
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;
-}
+createProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    // Commander has printed its own message, or the help that was asked for.
+    if (!(error instanceof CommanderError)) process.stderr.write(errorLine(messageOf(error)));
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+  });
