@@ -49,7 +49,7 @@ async function benchDenial(rig: Rig): Promise<void> {
 }
 
 async function benchAllow(rig: Rig): Promise<void> {
-  const { floor, guard, list, peer } = await interleave(40, {
+  const { floor, guard, list, peer } = await interleave(80, {
     floor: () => rig.allow('floor'),
     guard: () => rig.allow('poolguard'),
     list: () => rig.listNodes(),

@@ -17,16 +17,25 @@ export function isStringMap(value: unknown): value is Record<string, string | nu
   );
 }
 
-// Not v.record, which drops legal keys such as "constructor" and "__proto__".
+// Not v.record, which drops legal keys such as "constructor" and "__proto__". It runs twice for
+// each object of a list, so the usual map is passed on as it is, after one look at each value.
 export const stringMap = v.pipe(
-  v.nullish(v.custom<Record<string, string | null>>(isStringMap), () => ({})),
-  // A key that YAML leaves without a value is stored with an empty one.
-  v.transform((map): StringMap =>
-    Object.values(map).includes(null)
-      ? Object.fromEntries(Object.entries(map).map(([key, value]) => [key, value ?? '']))
-      : (map as StringMap),
-  ),
+  v.nullish(v.unknown(), {}),
+  v.transform((value) => (hasOnlyStrings(value) ? value : withEmptyForNull(value))),
+  v.custom<StringMap>(isRecord),
 );
+
+function hasOnlyStrings(value: unknown): boolean {
+  if (!isRecord(value)) return false;
+  for (const key in value) if (typeof value[key] !== 'string') return false;
+  return true;
+}
+
+/** A key that YAML leaves without a value is stored with an empty one. */
+function withEmptyForNull(value: unknown): StringMap | undefined {
+  if (!isStringMap(value)) return undefined;
+  return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, entry ?? '']));
+}
 
 export function list<Item extends v.GenericSchema>(
   item: Item,

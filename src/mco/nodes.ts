@@ -2,7 +2,7 @@ import { Kinds } from '../kube/kinds.ts';
 import type { Resource } from '../kube/resource.ts';
 import type { StringMap } from '../kube/shape.ts';
 import { Annotation, isBuiltInPool, poolInName } from './names.ts';
-import { referenceKeys } from './reference-keys.ts';
+import { referenceKey } from './reference-keys.ts';
 
 export const NODE_REFERENCES = ['currentConfig', 'desiredConfig', 'firstPivotConfig'] as const;
 
@@ -31,7 +31,8 @@ export const nodes: Resource<Node> = {
     state: annotations[Annotation.state] || 'Done',
     reason: annotations[Annotation.reason]?.slice(0, MAX_REASON) ?? '',
   }),
-  indexKeys: (node) => NODE_REFERENCES.flatMap((field) => referenceKeys(field, node[field])),
+  indexKeys: (node) =>
+    NODE_REFERENCES.filter((field) => node[field]).map((field) => referenceKey(field, node[field])),
 };
 
 /** MCO reads it only to label a node that booted straight into a custom pool. */

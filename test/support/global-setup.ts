@@ -14,10 +14,11 @@ export default async function setup() {
   if (gaps.length > 0 && process.env.CI === 'true') throw new Error(gaps.join('\n'));
 
   return () => {
-    if (!hasUpstream)
+    if (!hasUpstream) {
       console.error(
         "OpenShift's own CRDs, manifests and dumps were not used: see docs/testing.md.",
       );
+    }
     if (gaps.length === 0) return;
     const what = missing.length > 0 ? 'TESTS AGAINST A REAL API SERVER' : 'SOME TESTS';
     console.error(['!'.repeat(72), `${what} WERE SKIPPED`, ...gaps, '!'.repeat(72)].join('\n'));
