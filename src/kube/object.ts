@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { list, read, section, stringMap, text } from './shape.ts';
+import { isRecord, list, read, section, stringMap, text } from './shape.ts';
 
 /** Where kubectl keeps a whole second copy of an object. */
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
@@ -24,6 +24,12 @@ export type KubeObject = v.InferOutput<typeof kubeObject>;
 
 export function readObject(input: unknown, subject = 'the object'): KubeObject {
   return read(kubeObject, input, subject);
+}
+
+/** One field of the metadata of an object that has not been checked, and may be of any shape. */
+export function peek(object: unknown, field: 'name' | 'uid'): string | undefined {
+  const value = isRecord(object) && isRecord(object.metadata) && object.metadata[field];
+  return typeof value === 'string' && value ? value : undefined;
 }
 
 export interface Named {

@@ -52,3 +52,7 @@ export async function isAbsent(view: ClusterView, name: string): Promise<boolean
     configs.served && !configs.get({ name }) && !(await view.fetch(Kinds.MachineConfig, { name }))
   );
 }
+
+export function hasFinalizer(config: MachineConfig): boolean {
+  return config.finalizers.includes(FINALIZER);
+}

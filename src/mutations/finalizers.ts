@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import { describeFailure, hasStatus, type ApiClient } from '../cluster/api-client.ts';
 import type { LiveCluster } from '../cluster/live-cluster.ts';
 import { pathOf } from '../cluster/paths.ts';
+import { acceptFor } from '../cluster/reader.ts';
 import { jitter, pause } from '../cluster/timing.ts';
 import { allows, readOverride } from '../engine/override.ts';
 import type { Mode } from '../engine/policy.ts';
@@ -9,7 +10,12 @@ import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { Kinds } from '../kube/kinds.ts';
 import type { ClusterView } from '../kube/view.ts';
 import { findHolders } from '../mco/holders.ts';
-import { FINALIZER, machineConfigs, type MachineConfig } from '../mco/machine-configs.ts';
+import {
+  FINALIZER,
+  hasFinalizer,
+  machineConfigs,
+  type MachineConfig,
+} from '../mco/machine-configs.ts';
 import { isRenderedConfig } from '../mco/names.ts';
 import { renderedConfigInUse } from '../rules/rendered-config-in-use.ts';
 
@@ -18,10 +24,6 @@ const RETRY_MS = 30_000;
 const READ_BUDGET_MS = 10_000;
 /** So that a first pass over a thousand configs does not keep releases waiting. */
 const ADDS_PER_PASS = 50;
-
-export function hasFinalizer(config: MachineConfig): boolean {
-  return config.finalizers.includes(FINALIZER);
-}
 
 /**
  * Writes only if the config is still as it was read, so other finalizers are safe, and replicas
@@ -37,7 +39,7 @@ export async function setFinalizer(
   try {
     await api.json(pathOf(Kinds.MachineConfig, config), {
       method: 'PATCH',
-      accept: 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1',
+      accept: acceptFor(machineConfigs, 'PartialObjectMetadata'),
       body: { metadata: { resourceVersion: config.resourceVersion, finalizers } },
     });
     return true;

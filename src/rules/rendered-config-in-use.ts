@@ -2,7 +2,7 @@ import { Kinds } from '../kube/kinds.ts';
 import type { ClusterView } from '../kube/view.ts';
 import { describeHolders, findHolders, readReferences } from '../mco/holders.ts';
 import { machineConfigNodes } from '../mco/machine-config-nodes.ts';
-import { FINALIZER, machineConfigs } from '../mco/machine-configs.ts';
+import { FINALIZER, hasFinalizer, machineConfigs } from '../mco/machine-configs.ts';
 import { nodes } from '../mco/nodes.ts';
 import { word } from '../text/escape.ts';
 import { listing, named } from '../text/phrases.ts';
@@ -40,7 +40,7 @@ export const renderedConfigInUse: Rule = {
     const references = await readReferences((resource) => view.cached(resource));
     return (await view.cached(machineConfigs))
       .all()
-      .filter(({ terminating, finalizers }) => terminating && finalizers.includes(FINALIZER))
+      .filter((config) => config.terminating && hasFinalizer(config))
       .map(({ name }) => {
         const holders = describeHolders(references.holdersOf(name));
         const kept = `${word(name)} was deleted, and only the finalizer ${FINALIZER} keeps it`;

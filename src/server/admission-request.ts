@@ -2,7 +2,8 @@ import * as v from 'valibot';
 import type { Budget } from '../cluster/live-cluster.ts';
 import type { Request } from '../engine/decision.ts';
 import { findKind } from '../kube/kinds.ts';
-import { isRecord, list, section, text } from '../kube/shape.ts';
+import { peek } from '../kube/object.ts';
+import { list, section, text } from '../kube/shape.ts';
 
 export const ADMISSION_VERSION = 'admission.k8s.io/v1';
 
@@ -54,7 +55,7 @@ export function toRequest(admission: Admission, time: Date): Request | undefined
     operation,
     kind,
     // The reviews of a collection delete carry no name of their own.
-    name: nameIn(oldObject) ?? nameIn(object) ?? admission.name,
+    name: peek(oldObject, 'name') ?? peek(object, 'name') ?? admission.name,
     namespace: admission.namespace,
     user: admission.userInfo,
     object,
@@ -67,11 +68,6 @@ export function toRequest(admission: Admission, time: Date): Request | undefined
 function olderCascade(orphanDependents: boolean | null | undefined): Request['cascade'] {
   if (typeof orphanDependents !== 'boolean') return undefined;
   return orphanDependents ? 'Orphan' : 'Background';
-}
-
-function nameIn(object: unknown): string | undefined {
-  const name = isRecord(object) && isRecord(object.metadata) && object.metadata.name;
-  return typeof name === 'string' && name ? name : undefined;
 }
 
 // The API server's default, and the longest that it allows.

@@ -3,8 +3,7 @@ import type { Logger } from 'pino';
 import { describeFailure, type ApiClient } from '../cluster/api-client.ts';
 import { pathOf } from '../cluster/paths.ts';
 import { apiVersionOf } from '../kube/kinds.ts';
-import { keyOf } from '../kube/object.ts';
-import { isRecord } from '../kube/shape.ts';
+import { keyOf, peek } from '../kube/object.ts';
 import { word } from '../text/escape.ts';
 import type { Reviewed } from './decision-log.ts';
 
@@ -47,7 +46,8 @@ export class EventRecorder {
         kind: kind.kind,
         name,
         namespace,
-        uid: uidOf(oldObject),
+        // `oc describe` finds an object's Events by its uid.
+        uid: peek(oldObject, 'uid'),
       },
       type: 'Warning',
       reason: REASONS[verdict],
@@ -74,10 +74,4 @@ export class EventRecorder {
     this.#sent.add(message);
     return true;
   }
-}
-
-/** `oc describe` finds an object's Events by its uid. */
-function uidOf(object: unknown): string | undefined {
-  const uid = isRecord(object) && isRecord(object.metadata) && object.metadata.uid;
-  return typeof uid === 'string' ? uid : undefined;
 }
