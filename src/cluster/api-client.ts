@@ -3,6 +3,7 @@ import https from 'node:https';
 import type { KubeConfig } from '@kubernetes/client-node';
 import { isRecord } from '../kube/shape.ts';
 import { messageOf } from '../text/escape.ts';
+import { pause } from './timing.ts';
 
 /** The API server answered, and not with success. */
 export class ApiError extends Error {
@@ -32,6 +33,11 @@ export interface Call {
 }
 
 const DEFAULT_TIMEOUT_MS = 30_000;
+/**
+ * How long a read goes on obeying Retry-After. A healthy API server sends that too, with a 429,
+ * while the watch cache fills after a restart or on the first use of a CRD.
+ */
+const RETRY_PATIENCE_MS = 3000;
 
 /** HTTP to the API server, over connections that are kept alive. Every call has a deadline. */
 export class ApiClient {
@@ -52,11 +58,18 @@ export class ApiClient {
   /** Resolves once a successful response has begun. */
   async stream(path: string, call: Call = {}): Promise<IncomingMessage> {
     const signal = call.signal ?? AbortSignal.timeout(DEFAULT_TIMEOUT_MS);
-    const response = await this.#send(path, { ...call, signal });
-    const status = response.statusCode ?? 0;
-    if (status >= 200 && status < 300) return response;
-    const retryAfterMs = 1000 * Number(response.headers['retry-after'] ?? 0) || 0;
-    throw new ApiError(status, statusMessage(status, await readBody(response)), retryAfterMs);
+    let patienceMs = (call.method ?? 'GET') === 'GET' ? RETRY_PATIENCE_MS : 0;
+    for (;;) {
+      const response = await this.#send(path, { ...call, signal });
+      const status = response.statusCode ?? 0;
+      if (status >= 200 && status < 300) return response;
+
+      const retryAfterMs = 1000 * parseInt(response.headers['retry-after'] ?? '') || 0;
+      const message = statusMessage(status, await readBody(response));
+      patienceMs -= retryAfterMs;
+      if (retryAfterMs <= 0 || patienceMs < 0) throw new ApiError(status, message, retryAfterMs);
+      await pause(retryAfterMs, signal);
+    }
   }
 
   close(): void {

@@ -61,6 +61,19 @@ describeLive('the informer', () => {
     expect(JSON.stringify(informer.table.all())).not.toContain('hunter2');
   });
 
+  test('a list or a watch that is told to come back in a second is no failure', async () => {
+    proxy.turnAway = 2;
+    const informer = await run(nodes, { watchSeconds: 2 });
+    await cluster.create(o.node('first'));
+    await expect.poll(() => informer.table.get({ name: 'first' })).toBeDefined();
+
+    proxy.turnAway = 2;
+    await expect.poll(() => proxy.turnAway).toBe(0);
+    await cluster.create(o.node('second'));
+    await expect.poll(() => informer.table.get({ name: 'second' })).toBeDefined();
+    expect(informer.state).toMatchObject({ health: 'synced', failures: 0 });
+  });
+
   test('after a compaction it meets a 410, and lists again without ever being blind', async () => {
     const informer = await run(nodes, { watchSeconds: 2 });
     let writes = 0;

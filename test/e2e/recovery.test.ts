@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../sandbox/processes.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import {
@@ -9,6 +9,7 @@ import {
   report,
   useCluster,
 } from '../support/cluster.ts';
+import { FaultProxy } from '../support/fault-proxy.ts';
 import * as o from '../support/objects.ts';
 import { toYaml } from '../support/scratch.ts';
 
@@ -17,7 +18,8 @@ describeLive('the command line on a cluster', () => {
   const NAME = 'rendered-worker-held';
   const cli = (args, input, KUBECONFIG = cluster.plane.kubeconfig) =>
     poolguard(args, { input, env: { KUBECONFIG } });
-  const audit = () => report(['audit'], { env: { KUBECONFIG: cluster.plane.kubeconfig } });
+  const audit = (KUBECONFIG = cluster.plane.kubeconfig) =>
+    report(['audit'], { env: { KUBECONFIG } });
   let guard, pool, original;
 
   beforeAll(async () => {
@@ -158,6 +160,16 @@ describeLive('the command line on a cluster', () => {
     expectOk(await cluster.kubectl('delete', ...stdout.trim().split('\n')));
     expect(await cluster.names(Kinds.MachineConfig)).toEqual([NAME]);
     expect(await cli(['refs', '--unused', '-o', 'name'])).toMatchObject({ status: 0, stdout: '' });
+  });
+
+  test('a busy API server is asked again, but not for ever', async () => {
+    const proxy = await FaultProxy.start(cluster.plane);
+    onTestFinished(() => proxy.stop());
+    const busy = cluster.plane.writeKubeconfig({ token: cluster.plane.adminToken }, proxy.port);
+    proxy.turnAway = 2;
+    expect(await audit(busy)).toMatchObject({ status: 0, notChecked: [] });
+    proxy.set('throttled');
+    expectOneLineFailure(await cli(['audit'], '', busy), '429 Too Many Requests');
   });
 
   test('a cluster is found as kubectl finds it, and one that does not answer exits 2', async () => {

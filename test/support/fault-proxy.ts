@@ -8,6 +8,8 @@ import tls from 'node:tls';
 export class FaultProxy {
   /** `none`, `late-watches`, `frozen-watches`, `frozen`, `slow`, `reset` or `throttled`. */
   fault = 'none';
+  /** So many of the next requests get a 429, as from a watch cache that is still filling. */
+  turnAway = 0;
   requests = [];
   #links = new Set();
 
@@ -65,8 +67,9 @@ export class FaultProxy {
         watching = path.includes('watch=true');
       }
       if (this.fault === 'reset') cut();
-      else if (this.fault !== 'throttled') upstream.write(bytes);
+      else if (this.fault !== 'throttled' && this.turnAway === 0) upstream.write(bytes);
       else if (path) {
+        this.turnAway = Math.max(0, this.turnAway - 1);
         client.write(
           'HTTP/1.1 429 Too Many Requests\r\nRetry-After: 1\r\nContent-Length: 0\r\n\r\n',
         );
