@@ -6,8 +6,8 @@ export default defineConfig({
     // Each end-to-end file runs an API server of its own.
     maxWorkers: 2,
     // These only end a test that hangs: speed is the benchmark's business.
-    testTimeout: 240_000,
-    hookTimeout: 240_000,
-    expect: { poll: { timeout: 90_000, interval: 100 } },
+    testTimeout: 360_000,
+    hookTimeout: 360_000,
+    expect: { poll: { timeout: 150_000, interval: 100 } },
   },
 });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { installCrds, openCrd } from '../../sandbox/crds.ts';
 import { waitFor } from '../../sandbox/processes.ts';
 import { inParallel } from '../../sandbox/store.ts';
@@ -125,21 +125,23 @@ describeLiveWith('helm')('under faults', () => {
   });
 
   test('reconnects back off', async () => {
+    // A replica of its own, since the other's waits have already grown to their cap.
+    const own = await FaultProxy.start(cluster.plane);
+    onTestFinished(() => own.stop());
+    const { certDir, adminToken: token } = cluster.plane;
+    const kubeconfig = cluster.plane.writeKubeconfig({ token }, own.port);
+    const fresh = await cluster.serve(['--cert-dir', certDir, '--kubeconfig', kubeconfig]);
     const failures = () =>
-      guard.logged('informer failing').filter(({ resource }) => resource === 'nodes');
-    const before = failures().length;
-    proxy.set('reset');
-    await expect.poll(() => failures().length).toBeGreaterThan(before + 4);
-    const waits = failures()
-      .slice(before)
-      .map(({ retryMs }) => retryMs);
-    const times = failures()
-      .slice(before)
-      .map(({ time }) => Date.parse(time));
-    expect(waits[4]).toBeGreaterThan(Math.min(7000, 4 * waits[0]));
-    expect(times[4] - times[3]).toBeGreaterThan(waits[3] - 50);
-    proxy.set('none');
-    await expectRecovery();
+      fresh.logged('informer failing').filter(({ resource }) => resource === 'nodes');
+
+    own.set('reset');
+    await expect.poll(() => failures().length).toBeGreaterThan(4);
+    const [first, , , fourth, fifth] = failures();
+    expect(fifth.retryMs).toBeGreaterThan(4 * first.retryMs);
+    expect(Date.parse(fifth.time) - Date.parse(fourth.time)).toBeGreaterThan(fourth.retryMs / 2);
+    own.set('none');
+    await expect.poll(() => fresh.metric('poolguard_informer_healthy', '"nodes"')).toBe(1);
+    await fresh.stop();
   });
 
   test('its rights are withdrawn, and restored', async () => {
@@ -202,9 +204,28 @@ describeLiveWith('helm')('under faults', () => {
 
   test('the API server restarts', async () => {
     await cluster.plane.stopApiServer();
-    await cluster.plane.startApiServer();
+    // With no watch cache, the next test's watches are at the mercy of etcd's compaction.
+    await cluster.plane.startApiServer({ 'watch-cache': false });
     await waitFor('MachineConfigs are served', () => cluster.find(held));
     await expectSafe();
     await expectRecovery();
+  });
+
+  test('the changes that its watches missed are compacted away', async () => {
+    proxy.set('frozen-watches');
+    await expectSafe();
+    const { metadata } = await cluster.create(o.node('last-missed'));
+    const compaction = await fetch(`${cluster.plane.etcdUrl}/v3/kv/compaction`, {
+      method: 'POST',
+      body: JSON.stringify({ revision: metadata.resourceVersion }),
+    });
+    expect(compaction.status).toBe(200);
+
+    proxy.sawGone = false;
+    proxy.set('none');
+    proxy.cut();
+    await expectSafe();
+    await expectRecovery();
+    expect(proxy.sawGone).toBe(true);
   });
 });

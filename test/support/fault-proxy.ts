@@ -10,6 +10,8 @@ export class FaultProxy {
   fault = 'none';
   /** So many of the next requests get a 429, as from a watch cache that is still filling. */
   turnAway = 0;
+  /** Whether the API server has ended a watch with a 410. */
+  sawGone = false;
   requests = [];
   #links = new Set();
 
@@ -59,7 +61,10 @@ export class FaultProxy {
       .setNoDelay()
       .on('error', () => deliver(cut))
       .on('close', () => deliver(cut));
-    upstream.on('data', (bytes) => deliver(() => client.write(bytes)));
+    upstream.on('data', (bytes) => {
+      this.sawGone ||= watching && bytes.includes('"code":410');
+      deliver(() => client.write(bytes));
+    });
     client.on('data', (bytes) => {
       const path = /^[A-Z]+ (\S+) HTTP/.exec(bytes.toString('latin1', 0, 2048))?.[1];
       if (path) {
