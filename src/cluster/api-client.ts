@@ -51,8 +51,12 @@ export class ApiClient {
     return this.config.getCurrentCluster()?.server.replace(/\/$/, '') ?? '';
   }
 
+  get proxied(): boolean {
+    return Boolean(this.config.getCurrentCluster()?.proxyUrl);
+  }
+
   async json(path: string, call: Call = {}): Promise<unknown> {
-    return parseJson(await readBody(await this.stream(path, call)));
+    return readJson(await this.stream(path, call));
   }
 
   /** Resolves once a successful response has begun. */
@@ -114,7 +118,7 @@ export class ApiClient {
     await this.config.applyToHTTPSOptions(options);
     // A token file that was written by hand ends in a newline.
     if (headers.Authorization) headers.Authorization = headers.Authorization.trim();
-    const direct = this.server.startsWith('https:') && !this.config.getCurrentCluster()?.proxyUrl;
+    const direct = this.server.startsWith('https:') && !this.proxied;
     return direct ? { ...options, agent: this.#agent } : options;
   }
 }
@@ -128,6 +132,10 @@ async function readBody(response: IncomingMessage): Promise<string> {
   let text = '';
   for await (const chunk of response.setEncoding('utf8')) text += chunk as string;
   return text;
+}
+
+export async function readJson(response: IncomingMessage): Promise<unknown> {
+  return parseJson(await readBody(response));
 }
 
 /** JSON.parse would quote the text in its error. */

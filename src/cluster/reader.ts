@@ -5,7 +5,8 @@ import { readObject, type KubeObject, type Named } from '../kube/object.ts';
 import type { Resource } from '../kube/resource.ts';
 import { list, read, section, text } from '../kube/shape.ts';
 import { Table } from '../kube/table.ts';
-import { describeFailure, hasStatus, type ApiClient } from './api-client.ts';
+import { describeFailure, hasStatus, readJson, type ApiClient } from './api-client.ts';
+import { decodeMetadataList, METADATA_LIST, PROTOBUF, type Page } from './metadata-list.ts';
 import { groupPath, isPathSafe, pathOf } from './paths.ts';
 
 export interface Position {
@@ -66,16 +67,28 @@ async function listVersion<T extends Named>(
 ): Promise<Listing<T>> {
   const table = new Table(resource);
   const limit = String(resource.metadataOnly ? METADATA_PAGE : OBJECT_PAGE);
-  const accept = acceptFor(resource, 'PartialObjectMetadataList');
   for (let token = ''; ;) {
     // The cache ignores the limit, which only lists of metadata can afford.
     const resourceVersion = mayBeStale && resource.metadataOnly && !token ? '0' : '';
     const path = collectionPath(resource, version, { limit, resourceVersion, continue: token });
-    const { metadata, items } = read(page, await api.json(path, { accept, signal }), 'the list');
+    const { metadata, items } = await getPage(api, resource, path, signal);
     for (const item of items) table.put(resource.reduce(readObject(item)));
     token = metadata.continue;
     if (!token) return { table, from: { version, resourceVersion: metadata.resourceVersion } };
   }
+}
+
+async function getPage(
+  api: ApiClient,
+  resource: Resource,
+  path: string,
+  signal?: AbortSignal,
+): Promise<Page> {
+  const accept = acceptFor(resource, METADATA_LIST, [PROTOBUF, 'application/json']);
+  const response = await api.stream(path, { accept, signal });
+  return response.headers['content-type']?.startsWith(PROTOBUF)
+    ? decodeMetadataList(Buffer.concat((await response.toArray()) as Buffer[]))
+    : read(page, await readJson(response), 'the list');
 }
 
 /** Authorization comes first, so a kind that is not installed may answer 403 as well as 404. */
@@ -117,8 +130,12 @@ export function collectionPath(
   return `${pathOf(resource.kind, {}, version)}?${search.toString()}`;
 }
 
-export function acceptFor(resource: Resource, as: string): string | undefined {
-  return resource.metadataOnly && `application/json;as=${as};g=meta.k8s.io;v=v1`;
+export function acceptFor(
+  resource: Resource,
+  as: string,
+  types = ['application/json'],
+): string | undefined {
+  return resource.metadataOnly && types.map((type) => `${type};as=${as};g=meta.k8s.io;v=v1`).join();
 }
 
 export function unreadable(kind: Kind, error: unknown): CannotTell {

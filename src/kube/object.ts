@@ -9,7 +9,6 @@ const metadata = v.object({
   namespace: text,
   uid: text,
   resourceVersion: text,
-  creationTimestamp: text,
   deletionTimestamp: text,
   labels: stringMap,
   annotations: stringMap,
