@@ -1,10 +1,10 @@
 import { Kinds } from '../kube/kinds.ts';
-import { findHolders } from '../mco/holders.ts';
 import { machineConfigs } from '../mco/machine-configs.ts';
 import { isRenderedConfig, poolInName } from '../mco/names.ts';
 import { pools } from '../mco/pools.ts';
 import { word } from '../text/escape.ts';
 import { violation, type Rule } from './rule.ts';
+import { holdersOfDeleted } from './shared/deleted-config.ts';
 
 export const poolNotSettled: Rule = {
   id: 'pool-not-settled',
@@ -20,10 +20,11 @@ export const poolNotSettled: Rule = {
   matches: [{ kind: Kinds.MachineConfig, operations: ['DELETE'] }],
   guardsDelete: true,
 
-  async review({ object }, view) {
-    const { name, owner } = machineConfigs.reduce(object);
-    if (!isRenderedConfig(object.metadata) || (await findHolders(view, name)).length > 0) return [];
+  async review(change, view) {
+    if (!isRenderedConfig(change.object.metadata)) return [];
+    if ((await holdersOfDeleted(change, view)).length > 0) return [];
 
+    const { name, owner } = machineConfigs.reduce(change.object);
     // A config that was restored by hand may have no owner.
     const pool = (await view.confirmed(pools)).get({ name: owner?.name ?? poolInName(name) ?? '' });
     if (!pool || pool.terminating || (owner && owner.uid !== pool.uid)) return [];

@@ -1,12 +1,13 @@
 import { Kinds } from '../kube/kinds.ts';
 import type { ClusterView } from '../kube/view.ts';
-import { describeHolders, findHolders, readReferences } from '../mco/holders.ts';
+import { describeHolders, readReferences } from '../mco/holders.ts';
 import { machineConfigNodes } from '../mco/machine-config-nodes.ts';
 import { FINALIZER, hasFinalizer, machineConfigs } from '../mco/machine-configs.ts';
 import { nodes } from '../mco/nodes.ts';
 import { word } from '../text/escape.ts';
 import { listing, named } from '../text/phrases.ts';
 import { asGap, caution, violation, type Finding, type Rule } from './rule.ts';
+import { holdersOfDeleted } from './shared/deleted-config.ts';
 
 export const renderedConfigInUse: Rule = {
   id: 'rendered-config-in-use',
@@ -24,9 +25,9 @@ export const renderedConfigInUse: Rule = {
   matches: [{ kind: Kinds.MachineConfig, operations: ['DELETE'] }],
   guardsDelete: true,
 
-  async review({ object }, view) {
-    const { name } = object.metadata;
-    const holders = await findHolders(view, name);
+  async review(change, view) {
+    const { name } = change.object.metadata;
+    const holders = await holdersOfDeleted(change, view);
     // These copies never block a delete, so being unable to read them must not either.
     if (holders.length === 0) return staleCopies(view, name).catch(asGap);
     const finding = violation(

@@ -3,6 +3,7 @@ import { nodePools, REFERENCE_FIELDS, usedAs, type NodePool } from '../../hypers
 import { loadPoolConfig, type PoolConfig } from '../../hypershift/pool-config.ts';
 import { sourceOf } from '../../hypershift/source.ts';
 import { Kinds } from '../../kube/kinds.ts';
+import { memoize } from '../../kube/memoize.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import type { ClusterView } from '../../kube/view.ts';
 import type { Change, Rule } from '../rule.ts';
@@ -44,7 +45,10 @@ export async function poolsReferencing(
   return [...new Set(REFERENCE_FIELDS.flatMap((field) => table.find(usedAs(field, metadata))))];
 }
 
-export async function poolChanges(change: Change, view: ClusterView): Promise<PoolChange[]> {
+/** Each changed pool with its ConfigMaps, worked out once for all the rules of a review. */
+export const poolChanges = memoize(loadPoolChanges);
+
+async function loadPoolChanges(change: Change, view: ClusterView): Promise<PoolChange[]> {
   const { kind, object, oldObject } = change;
   const withConfigMap = (pool: NodePool, state?: KubeObject): Promise<PoolConfig> =>
     loadPoolConfig(view, pool, { name: object.metadata.name, source: state && sourceOf(state) });
