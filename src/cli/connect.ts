@@ -14,7 +14,8 @@ export async function connect(choice: ClusterChoice): Promise<ApiClient> {
     await api.json('/api', { signal: AbortSignal.timeout(PATIENCE_MS) });
   } catch (error) {
     const advice = hasStatus(error, 401, 403) ? '; log in again' : '';
-    throw new Error(`cannot use the cluster at ${api.server}: ${describeFailure(error)}${advice}`, {
+    const route = api.proxied ? `${api.server} through a proxy` : api.server;
+    throw new Error(`cannot use the cluster at ${route}: ${describeFailure(error)}${advice}`, {
       cause: error,
     });
   }

@@ -8,6 +8,7 @@ import { list, read, section, text } from '../kube/shape.ts';
 import { parseDocument } from '../kube/yaml.ts';
 import { decodeText } from '../text/decode.ts';
 import { messageOf, quote } from '../text/escape.ts';
+import { proxyFor } from './proxy.ts';
 
 export interface ClusterChoice {
   readonly kubeconfig?: string | undefined;
@@ -42,8 +43,13 @@ export function loadKubeConfig(choice: ClusterChoice, env = process.env): KubeCo
   if (!config.currentContext) {
     throw new Error('the kubeconfig has no current context; pass --context');
   }
-  if (!config.getCurrentCluster()) {
+  const cluster = config.getCurrentCluster();
+  if (!cluster) {
     throw new Error(`the kubeconfig has no cluster for context ${quote(config.currentContext)}`);
+  }
+  // Not in a pod: proxy settings that are injected there must not divert the webhook's reads.
+  if (files.length > 0 && !cluster.proxyUrl) {
+    config.clusters = [{ ...cluster, proxyUrl: proxyFor(cluster.server, env) }];
   }
   return config;
 }

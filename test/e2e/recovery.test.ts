@@ -1,3 +1,7 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import http from 'node:http';
+import net from 'node:net';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../sandbox/processes.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
@@ -170,6 +174,34 @@ describeLive('the command line on a cluster', () => {
     expect(await audit(busy)).toMatchObject({ status: 0, notChecked: [] });
     proxy.set('throttled');
     expectOneLineFailure(await cli(['audit'], '', busy), '429 Too Many Requests');
+  });
+
+  test('HTTPS_PROXY leads to a cluster whose name only the proxy knows', async () => {
+    const { plane } = cluster;
+    const asked = new Set();
+    const proxy = http.createServer().on('connect', ({ url }, client) => {
+      asked.add(url);
+      const server = net.connect(plane.port, '127.0.0.1');
+      client.write('HTTP/1.1 200 OK\r\n\r\n');
+      for (const socket of [client, server]) socket.on('error', () => undefined);
+      client.pipe(server).pipe(client);
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void proxy.close());
+    // One of the names in the API server's certificate.
+    const name = 'poolguard.poolguard.svc';
+    const KUBECONFIG = plane.write(
+      'behind-a-proxy',
+      readFileSync(plane.kubeconfig, 'utf8').replace('127.0.0.1', name),
+    );
+    const through = (port) =>
+      poolguard(['refs'], { env: { KUBECONFIG, HTTPS_PROXY: `me:hunter2@127.0.0.1:${port}` } });
+
+    expect(expectOk(await through(proxy.address().port)).stdout).toContain(NAME);
+    expect([...asked]).toEqual([`${name}:${plane.port}`]);
+    const refused = await through(await freePort());
+    expectOneLineFailure(refused, 'through a proxy');
+    expect(refused.stderr).not.toContain('hunter2');
   });
 
   test('a cluster is found as kubectl finds it, and one that does not answer exits 2', async () => {
