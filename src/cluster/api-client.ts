@@ -38,6 +38,8 @@ const DEFAULT_TIMEOUT_MS = 30_000;
  * while the watch cache fills after a restart or on the first use of a CRD.
  */
 const RETRY_PATIENCE_MS = 3000;
+/** A signal cannot end a request that is still waiting for a proxy to open its tunnel. */
+const TUNNEL_TIMEOUT_MS = 10_000;
 
 /** HTTP to the API server, over connections that are kept alive. Every call has a deadline. */
 export class ApiClient {
@@ -114,6 +116,7 @@ export class ApiClient {
     };
     if (body !== undefined) headers['Content-Type'] = contentType(method, body);
     const options: https.RequestOptions = { method, headers, signal };
+    if (this.proxied) options.timeout = TUNNEL_TIMEOUT_MS;
     // Applied to each request, so that a rotated token or CA is picked up.
     await this.config.applyToHTTPSOptions(options);
     // A token file that was written by hand ends in a newline.

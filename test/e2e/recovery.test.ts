@@ -199,9 +199,13 @@ describeLive('the command line on a cluster', () => {
 
     expect(expectOk(await through(proxy.address().port)).stdout).toContain(NAME);
     expect([...asked]).toEqual([`${name}:${plane.port}`]);
-    const refused = await through(await freePort());
-    expectOneLineFailure(refused, 'through a proxy');
-    expect(refused.stderr).not.toContain('hunter2');
+
+    proxy.removeAllListeners('connect').on('connect', (_request, silent) => silent.resume());
+    for (const port of [proxy.address().port, await freePort()]) {
+      const failed = await through(port);
+      expectOneLineFailure(failed, 'through a proxy');
+      expect(failed.stderr).not.toContain('hunter2');
+    }
   });
 
   test('a cluster is found as kubectl finds it, and one that does not answer exits 2', async () => {
