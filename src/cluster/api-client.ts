@@ -58,7 +58,7 @@ export class ApiClient {
   }
 
   async json(path: string, call: Call = {}): Promise<unknown> {
-    return readJson(await this.stream(path, call));
+    return parseJson(await readBody(await this.stream(path, call)));
   }
 
   /** Resolves once a successful response has begun. */
@@ -135,10 +135,6 @@ async function readBody(response: IncomingMessage): Promise<string> {
   let text = '';
   for await (const chunk of response.setEncoding('utf8')) text += chunk as string;
   return text;
-}
-
-export async function readJson(response: IncomingMessage): Promise<unknown> {
-  return parseJson(await readBody(response));
 }
 
 /** JSON.parse would quote the text in its error. */

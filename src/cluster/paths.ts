@@ -1,5 +1,6 @@
 import type { Kind } from '../kube/kinds.ts';
 import type { Named } from '../kube/object.ts';
+import type { Resource } from '../kube/resource.ts';
 
 export function groupPath(group: string, version: string): string {
   return group ? `/apis/${group}/${version}` : `/api/${version}`;
@@ -14,6 +15,25 @@ export function pathOf(
   const scope = namespace ? `/namespaces/${encodeURIComponent(namespace)}` : '';
   const collection = `${groupPath(group, version)}${scope}/${plural}`;
   return name ? `${collection}/${encodeURIComponent(name)}` : collection;
+}
+
+export function collectionPath(
+  resource: Resource,
+  version: string,
+  query: Record<string, string>,
+): string {
+  const parameters = Object.entries({ ...query, labelSelector: resource.withLabels?.join() ?? '' });
+  const search = new URLSearchParams(parameters.filter(([, value]) => value));
+  return `${pathOf(resource.kind, {}, version)}?${search.toString()}`;
+}
+
+/** The Accept header that asks for metadata alone, where that is all that is kept. */
+export function acceptFor(
+  resource: Resource,
+  as: string,
+  types = ['application/json'],
+): string | undefined {
+  return resource.metadataOnly && types.map((type) => `${type};as=${as};g=meta.k8s.io;v=v1`).join();
 }
 
 /** Whether the API server could store an object under this name. */

@@ -3,21 +3,15 @@ import { CannotTell } from '../kube/cannot-tell.ts';
 import type { Kind } from '../kube/kinds.ts';
 import { readObject, type KubeObject, type Named } from '../kube/object.ts';
 import type { Resource } from '../kube/resource.ts';
-import { list, read, section, text } from '../kube/shape.ts';
+import { list, read, text } from '../kube/shape.ts';
 import { Table } from '../kube/table.ts';
-import { describeFailure, hasStatus, readJson, type ApiClient } from './api-client.ts';
-import { decodeMetadataList, METADATA_LIST, PROTOBUF, type Page } from './metadata-list.ts';
+import { describeFailure, hasStatus, type ApiClient } from './api-client.ts';
+import { pagesOf, type ListOptions } from './pages.ts';
 import { groupPath, isPathSafe, pathOf } from './paths.ts';
 
 export interface Position {
   readonly version: string;
   resourceVersion: string;
-}
-
-export interface ListOptions {
-  readonly signal?: AbortSignal;
-  /** Lets the API server answer from its cache, which for large objects is many times quicker. */
-  readonly mayBeStale?: boolean;
 }
 
 export interface Listing<T extends Named> {
@@ -26,14 +20,6 @@ export interface Listing<T extends Named> {
   readonly from?: Position;
 }
 
-// Each page is a round trip, and all of a page is in memory at once.
-const METADATA_PAGE = 2500;
-const OBJECT_PAGE = 250;
-
-const page = v.object({
-  metadata: section({ resourceVersion: v.string(), continue: text }),
-  items: list(v.unknown()),
-});
 const groupVersions = v.object({ versions: list(v.object({ version: text })) });
 const versionResources = v.object({ resources: list(v.object({ name: text })) });
 
@@ -63,32 +49,15 @@ async function listVersion<T extends Named>(
   api: ApiClient,
   resource: Resource<T>,
   version: string,
-  { signal, mayBeStale }: ListOptions,
+  options: ListOptions,
 ): Promise<Listing<T>> {
   const table = new Table(resource);
-  const limit = String(resource.metadataOnly ? METADATA_PAGE : OBJECT_PAGE);
-  for (let token = ''; ;) {
-    // The cache ignores the limit, which only lists of metadata can afford.
-    const resourceVersion = mayBeStale && resource.metadataOnly && !token ? '0' : '';
-    const path = collectionPath(resource, version, { limit, resourceVersion, continue: token });
-    const { metadata, items } = await getPage(api, resource, path, signal);
+  const from = { version, resourceVersion: '' };
+  for await (const { metadata, items } of pagesOf(api, resource, version, options)) {
     for (const item of items) table.put(resource.reduce(readObject(item)));
-    token = metadata.continue;
-    if (!token) return { table, from: { version, resourceVersion: metadata.resourceVersion } };
+    from.resourceVersion = metadata.resourceVersion;
   }
-}
-
-async function getPage(
-  api: ApiClient,
-  resource: Resource,
-  path: string,
-  signal?: AbortSignal,
-): Promise<Page> {
-  const accept = acceptFor(resource, METADATA_LIST, [PROTOBUF, 'application/json']);
-  const response = await api.stream(path, { accept, signal });
-  return response.headers['content-type']?.startsWith(PROTOBUF)
-    ? decodeMetadataList(Buffer.concat((await response.toArray()) as Buffer[]))
-    : read(page, await readJson(response), 'the list');
+  return { table, from };
 }
 
 /** Authorization comes first, so a kind that is not installed may answer 403 as well as 404. */
@@ -118,24 +87,6 @@ export async function getObject(
 export function ifNotFound(error: unknown): undefined {
   if (hasStatus(error, 404)) return undefined;
   throw error;
-}
-
-export function collectionPath(
-  resource: Resource,
-  version: string,
-  query: Record<string, string>,
-): string {
-  const parameters = Object.entries({ ...query, labelSelector: resource.withLabels?.join() ?? '' });
-  const search = new URLSearchParams(parameters.filter(([, value]) => value));
-  return `${pathOf(resource.kind, {}, version)}?${search.toString()}`;
-}
-
-export function acceptFor(
-  resource: Resource,
-  as: string,
-  types = ['application/json'],
-): string | undefined {
-  return resource.metadataOnly && types.map((type) => `${type};as=${as};g=meta.k8s.io;v=v1`).join();
 }
 
 export function unreadable(kind: Kind, error: unknown): CannotTell {

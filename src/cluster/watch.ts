@@ -3,7 +3,7 @@ import { readObject, type KubeObject } from '../kube/object.ts';
 import type { Resource } from '../kube/resource.ts';
 import { read } from '../kube/shape.ts';
 import { ApiError, parseJson, type ApiClient } from './api-client.ts';
-import { acceptFor, collectionPath } from './reader.ts';
+import { acceptFor, collectionPath } from './paths.ts';
 
 export interface WatchEvent {
   readonly type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';

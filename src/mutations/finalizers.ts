@@ -1,8 +1,7 @@
 import type { Logger } from 'pino';
 import { describeFailure, hasStatus, type ApiClient } from '../cluster/api-client.ts';
 import type { LiveCluster } from '../cluster/live-cluster.ts';
-import { pathOf } from '../cluster/paths.ts';
-import { acceptFor } from '../cluster/reader.ts';
+import { acceptFor, pathOf } from '../cluster/paths.ts';
 import { jitter, pause } from '../cluster/timing.ts';
 import { allows, readOverride } from '../engine/override.ts';
 import type { Mode } from '../engine/policy.ts';

@@ -6,6 +6,7 @@ import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { memoryMiB } from '../../bench/measure.ts';
 import { inParallel } from '../../sandbox/store.ts';
+import { unregisterWebhook } from '../../sandbox/webhooks.ts';
 import { describeLive, useCluster } from '../support/cluster.ts';
 import * as o from '../support/objects.ts';
 import { post, reviewOf } from '../support/reviews.ts';
@@ -13,6 +14,13 @@ import { parseAll } from '../support/upstream.ts';
 
 const SEED = Number(process.env.POOLGUARD_TEST_SEED ?? 1);
 const REVIEWS = process.env.POOLGUARD_TEST_LONG === 'true' ? 100_000 : 10_000;
+
+function expectWithinLimit({ child }) {
+  const [{ resources }] = parseAll(readFileSync('deploy/chart/values.yaml', 'utf8'));
+  if (process.platform === 'linux') {
+    expect(memoryMiB(child.pid).peak).toBeLessThan(parseInt(resources.limits.memory));
+  }
+}
 
 describeLive('bad clients', () => {
   const cluster = useCluster();
@@ -126,6 +134,7 @@ describeLive('bad clients', () => {
     );
     await Promise.all(sockets.map((socket) => once(socket, 'secureConnect')));
     await expectServing();
+    expect(sockets.filter((socket) => socket.readableEnded || socket.destroyed)).toEqual([]);
     await closed;
     expect(guard.output).not.toContain('hunter2');
   });
@@ -149,10 +158,27 @@ describeLive('bad clients', () => {
     expect(served.length).toBeGreaterThan(0);
     for (const [status, expected] of served) expect(status).toBe(expected);
 
-    const [{ resources }] = parseAll(readFileSync('deploy/chart/values.yaml', 'utf8'));
-    if (process.platform === 'linux') {
-      expect(memoryMiB(guard.child.pid).peak).toBeLessThan(parseInt(resources.limits.memory));
-    }
+    expectWithinLimit(guard);
     await expectServing();
+  });
+
+  test('a start among large ConfigMaps that pose as mirrors stays under it too', async () => {
+    const labels = (...keys) =>
+      Object.fromEntries(keys.map((key) => [`${o.HYPERSHIFT}/${key}`, '']));
+    await unregisterWebhook(cluster.plane);
+    await guard.stop();
+    await inParallel(160, (index) =>
+      cluster.create(
+        o.withMetadata(o.configMap(`large-${index}`, { filler: 'x'.repeat(750_000) }), {
+          labels: labels('mirrored-config', 'nto-generated-machine-config', 'kubeletconfig-config'),
+          annotations: { filler: 'x'.repeat(250_000) },
+        }),
+      ),
+    );
+    const started = await cluster.guard();
+    for (const resource of ['"mirrors"', '"generated-kubeletconfigs"']) {
+      await expect.poll(() => started.metric('poolguard_informer_objects', resource)).toBe(160);
+    }
+    expectWithinLimit(started);
   });
 });

@@ -1,7 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { decodeMetadataList, METADATA_LIST, PROTOBUF } from '../../src/cluster/metadata-list.ts';
-import { pathOf } from '../../src/cluster/paths.ts';
-import { acceptFor } from '../../src/cluster/reader.ts';
+import { acceptFor, pathOf } from '../../src/cluster/paths.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { readObject } from '../../src/kube/object.ts';
 import { nodes } from '../../src/mco/nodes.ts';
