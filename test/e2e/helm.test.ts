@@ -57,6 +57,18 @@ describeLiveWith('helm', 'kube-controller-manager')('helm', () => {
     expect(await injected(VALIDATING)).toHaveLength(4);
     expect((await own('v1', 'Secret', 'poolguard-ca')).data).toEqual(data);
 
+    // As the install guide changes the source: the bundle then belongs to Helm.
+    await install.stopAll();
+    const { cert } = cluster.plane.authority;
+    const isHelm3 = (await helm('version', '--short')).stdout.startsWith('v3.');
+    await helm(
+      ...['upgrade', 'poolguard', 'deploy/chart', '--reset-then-reuse-values'],
+      ...(isHelm3 ? [] : ['--force-conflicts']),
+      '--set=tls.source=secret',
+      `--set-file=tls.caBundle=${cluster.plane.write('ca.crt', cert)}`,
+    );
+    expect((await cluster.find(VALIDATING)).webhooks[0].clientConfig.caBundle).toBe(btoa(cert));
+
     await helm('uninstall', 'poolguard');
     const left = await cluster.kubectl(
       'get',
