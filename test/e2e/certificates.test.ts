@@ -36,14 +36,23 @@ describeLiveWith('helm')('certificates and restarts', () => {
   }
   const fingerprintOf = ({ cert }) => new X509Certificate(cert).fingerprint;
 
+  /** The API server keeps its connections, so this stands in for one that has to shake hands now. */
+  async function expectTrusted(replica) {
+    const [{ clientConfig }] = (await cluster.find(VALIDATING)).webhooks;
+    await served(replica, Buffer.from(clientConfig.caBundle, 'base64'));
+  }
+
   /** Runs `work` while deletes flow. The entry fails closed, so a lost review would be a 500. */
-  async function underLoad(work) {
+  async function underLoad(work, steadyReplicas = []) {
     await expect.poll(() => cluster.probeDelete(held)).toMatchObject({ status: 403 });
     const answers = [];
     let done = false;
-    const clients = [1, 2, 3].map(async () => {
+    const clients = [0, 1, 2].map(async (index) => {
       while (!done) {
         answers.push(await cluster.probeDelete(held));
+        if (steadyReplicas[index]) {
+          await expectTrusted(steadyReplicas[index]).catch(({ code }) => answers.push({ code }));
+        }
         await new Promise((resolve) => setTimeout(resolve, 10));
       }
     });
@@ -74,7 +83,7 @@ describeLiveWith('helm')('certificates and restarts', () => {
           .poll(async () => served(replica, (await keyring()).authority.cert))
           .toBe(fingerprintOf(renewed));
       }
-    });
+    }, replicas);
 
     // Fresh handshakes with the new pair, against the bundle that holds both authorities.
     install.endpoints.dropConnections();

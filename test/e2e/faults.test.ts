@@ -42,6 +42,9 @@ describeLiveWith('helm')('under faults', () => {
   });
   afterAll(() => proxy.stop());
 
+  /** For polling: a busy machine may say "cannot tell" first, and a delete that passed ends in a 404. */
+  const refusalOf = (config) => cluster.remove(config).catch(({ message }) => message);
+
   /** Real deletes of an old and of a brand-new reference fail, and every kind of repair passes. */
   async function expectSafe() {
     const id = `fault-${++serial}`;
@@ -96,9 +99,9 @@ describeLiveWith('helm')('under faults', () => {
         ...races[index](`race-${index}`, config.metadata.name),
         status: undefined,
       });
-      // A busy machine may make it say "cannot tell" first. A delete that passed would end in a 404.
-      const answer = () => cluster.remove(config).catch(({ message }) => message);
-      await expect.poll(answer).toContain(`is still needed by:\n  ${holder.kind} race-${index}:`);
+      await expect
+        .poll(() => refusalOf(config))
+        .toContain(`is still needed by:\n  ${holder.kind} race-${index}:`);
       await cluster.remove(holder);
     });
     proxy.set('none');
@@ -176,7 +179,7 @@ describeLiveWith('helm')('under faults', () => {
     const build = await cluster.create(
       o.build('late', unused.metadata.name, { version: 'v1alpha1' }),
     );
-    await expect(cluster.remove(unused)).rejects.toThrow('MachineOSBuild late');
+    await expect.poll(() => refusalOf(unused)).toContain('MachineOSBuild late');
     await cluster.remove(build);
     await expectRecovery();
   });

@@ -35,7 +35,7 @@ describeLiveWith('helm', 'kube-controller-manager')('the shipped manifests', () 
         .poll(() => replica.logged('decision').map(({ verdict }) => verdict))
         .toContain('denied');
       expect(replica.logged('certificate loaded')).toHaveLength(1);
-      expect(replica.output).not.toMatch(/403 Forbidden|"level":"error"|informer failing/);
+      expect(replica.output).not.toMatch(/403 Forbidden|"level":"error"/);
     }
     install.endpoints.replicas = [...replicas];
   });

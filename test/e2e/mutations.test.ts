@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { BUNDLE } from '../../sandbox/poolguard.ts';
 import { Daemon } from '../../sandbox/processes.ts';
-import { VALIDATING } from '../../sandbox/webhooks.ts';
+import { entry, VALIDATING } from '../../sandbox/webhooks.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { describeLiveWith, expectOk, poolguard, useCluster } from '../support/cluster.ts';
 import { ofKind, render, useInstall } from '../support/install.ts';
@@ -66,29 +66,15 @@ describeLiveWith(
     const locked = await cluster.create(
       o.withMetadata(o.rendered('rendered-locked-1'), { annotations: null }),
     );
-    const policy = { apiVersion: VALIDATING.apiVersion, metadata: { name: 'lock' } };
-    const resourceRules = [
-      {
-        apiGroups: [o.MCO],
-        apiVersions: ['v1'],
-        resources: ['machineconfigs'],
-        operations: ['UPDATE'],
-        resourceNames: [locked.metadata.name],
-      },
-    ];
-    await cluster.createAll(
-      {
-        ...policy,
-        kind: 'ValidatingAdmissionPolicy',
-        spec: { matchConstraints: { resourceRules }, validations: [{ expression: 'false' }] },
-      },
-      {
-        ...policy,
-        kind: 'ValidatingAdmissionPolicyBinding',
-        spec: { policyName: 'lock', validationActions: ['Deny'] },
-      },
-    );
-    await expect.poll(() => cluster.patch(locked, {}).catch(({ status }) => status)).toBe(422);
+    const lock = {
+      ...entry(cluster.plane, 'lock.example.com', 443, [Kinds.MachineConfig], ['UPDATE']),
+      clientConfig: { service: { namespace: 'default', name: 'absent' } },
+      matchConditions: [
+        { name: 'one', expression: `object.metadata.name == '${locked.metadata.name}'` },
+      ],
+    };
+    await cluster.create({ ...VALIDATING, metadata: { name: 'lock' }, webhooks: [lock] });
+    await expect.poll(() => cluster.patch(locked, {}).catch(({ status }) => status)).toBe(500);
 
     await install.apply(await render({ mutations }, '--no-hooks'));
     await Promise.all([install.replica(), install.replica()]);
