@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { RULES } from '../../src/rules/index.ts';
 import { expectOk, expectOneLineFailure, poolguard } from '../support/cluster.ts';
 import * as o from '../support/objects.ts';
@@ -48,11 +48,35 @@ test.each([
   expect(JSON.parse(stdout).configs).toMatchObject([{ name: NAME, pool: 'worker', status }]);
 });
 
-test('nothing is safe while a file of Nodes is broken', async () => {
-  const folder = scratch({ 'a.yaml': [...whole, o.pool('worker')], 'b.yaml': 'kind: Node\na: [' });
-  const { stdout, stderr } = await poolguard(['refs', '--from', folder]);
-  expect(stdout).toContain('cannot tell');
-  expect(stderr).toContain('b.yaml');
+describe('nothing is safe', () => {
+  const NODES = 'cluster-scoped-resources/core/nodes';
+  const all = [...whole, o.pool('worker')];
+  const refs = (files) => poolguard(['refs', '--from', scratch({ 'all.yaml': all, ...files })]);
+
+  test.each([
+    ['nodes.yaml', 'kind: Node\na: [', 'is not valid YAML'],
+    ['worker-2.yaml', '', 'it is empty'],
+    ['worker-2.yaml', 'Error from server (Forbidden): nodes is forbidden', 'an error message'],
+    [`${NODES}/b.yaml`, '---\n', 'it holds no Node'],
+    [`${NODES}/b.yaml`, 'apiVersion: v1\nkind: Status\n', 'it holds no Node'],
+  ])('while %s holds %j', async (file, content, says) => {
+    const { stdout, stderr } = await refs({ [file]: content });
+    expect(stdout).toContain('cannot tell');
+    expect(stderr).toMatch(new RegExp(`${file}: .*${says}`));
+  });
+
+  test('unless the odd files could have held no Node', async () => {
+    const odd = { 'values.yaml': 'a: 1', 'insights-operator/gathers.json': '' };
+    expect(await refs(odd)).toMatchObject({ stdout: expect.stringContaining('safe'), stderr: '' });
+  });
+
+  test("because of a hosted cluster's Node", async () => {
+    const guest = { [`hostedcluster-shop/${NODES}/a.yaml`]: o.node('a') };
+    const others = all.filter(({ kind }) => kind !== 'Node');
+    expect((await refs({ ...guest, 'all.yaml': others })).stdout).toContain('cannot tell');
+    const namesake = [...others, o.settledNode('a', NAME)];
+    expect((await refs({ ...guest, 'all.yaml': namesake })).stdout).toContain('in use');
+  });
 });
 
 test.each([

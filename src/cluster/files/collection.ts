@@ -15,6 +15,7 @@ const OPTIONAL = [Kinds.HostedCluster, Kinds.MachineConfiguration];
 export class Collection {
   readonly #kinds = new Set<Kind>(OPTIONAL);
   readonly #configMapNamespaces = new Set<string>();
+  #hasGuestNodes = false;
   readonly #losses: { kind: Kind; path: string; single: boolean }[] = [];
 
   noteObject(kind: Kind, object: KubeObject): void {
@@ -28,6 +29,11 @@ export class Collection {
     for (const [later, last] of ABSENT_UNTIL) {
       if (minors.length > 0 && minors.every((minor) => minor <= last)) this.#kinds.add(later);
     }
+  }
+
+  /** A hosted cluster's Nodes are worth a look, but say nothing of this cluster's own. */
+  noteGuestNode(): void {
+    this.#hasGuestNodes = true;
   }
 
   /** Even an empty list shows that its kind was collected. */
@@ -45,6 +51,7 @@ export class Collection {
   }
 
   gapIn(kind: Kind, extent: 'some' | 'all' | Named): string | undefined {
+    if (extent === 'some' && kind === Kinds.Node && this.#hasGuestNodes) return undefined;
     if (!this.#kinds.has(kind)) return `${kind.kind}s were not collected`;
     if (extent === 'some') return undefined;
     if (

@@ -6,7 +6,7 @@ import { Snapshot } from '../snapshot.ts';
 import { archiveType, entriesInArchive } from './archive.ts';
 import { Collection } from './collection.ts';
 import { documentsIn, listedKind, objectsIn, typeOf, type Document } from './documents.ts';
-import { describeFileError, entriesAt } from './entries.ts';
+import { describeFileError, entriesAt, type Entry } from './entries.ts';
 import { placeOf, type Place } from './layout.ts';
 import { admit } from './objects.ts';
 
@@ -16,53 +16,96 @@ export interface DumpOptions {
   readonly onFile?: () => void;
 }
 
-/** Reads a folder, an archive or a file of objects. A broken file is named, and the rest is read. */
-export async function loadDump(
-  path: string,
-  options: DumpOptions = {},
-): Promise<{ view: Snapshot; broken: string[] }> {
-  const archive = await archiveType(path);
-  const collection = new Collection();
-  const objects: KubeObject[] = [];
-  const broken: string[] = [];
+export interface Dump {
+  readonly view: Snapshot;
+  /** The files that could not be read, each with its cause. */
+  readonly broken: string[];
+  readonly isEmpty: boolean;
+}
 
-  const take = (document: Document, place: Place, file: string): void => {
-    const listed = kindOf({ ...typeOf(document), kind: listedKind(document) ?? '' });
-    if (listed && !place.guest) collection.noteList(listed);
+/** What `oc get … > file 2>&1` leaves when it fails. */
+const OC_FAILURE = /^(error( from server)?[: ]|unable to connect|the connection to the server)/i;
+
+/** Reads a folder, an archive or a file of objects. A broken file is named, and the rest is read. */
+export async function loadDump(path: string, options: DumpOptions = {}): Promise<Dump> {
+  const archive = await archiveType(path);
+  const reader = new DumpReader(options);
+  for await (const entry of archive ? entriesInArchive(path, archive) : entriesAt(path)) {
+    options.onFile?.();
+    const place = placeOf(entry.inside);
+    if (place) await reader.read(entry, place);
+  }
+  return reader.finish();
+}
+
+class DumpReader {
+  readonly #collection = new Collection();
+  readonly #objects: KubeObject[] = [];
+  readonly #guestNodes: KubeObject[] = [];
+  readonly #broken: string[] = [];
+
+  constructor(private readonly options: DumpOptions) {}
+
+  async read(entry: Entry, place: Place): Promise<void> {
+    let text: string | undefined;
+    try {
+      const content = await entry.text();
+      if (place.kind ?? place.byHand) {
+        if (!content.trim()) throw new Error('it is empty');
+        if (OC_FAILURE.test(content)) throw new Error('it holds an error message');
+      }
+      text = content;
+      let useful = false;
+      for (const document of documentsIn(text)) {
+        if (this.#take(document, place, entry.path)) useful = true;
+      }
+      if (place.kind && !useful) throw new Error(`it holds no ${place.kind.kind}`);
+    } catch (error) {
+      this.#noteLoss(entry.path, error, place.kind, text);
+    }
+  }
+
+  finish(): Dump {
+    // The guests go first, so that none hides a Node of the same name that holds a config.
+    const objects = [...this.#guestNodes, ...this.#objects];
+    const view = new Snapshot(objects, (kind, extent) => this.#collection.gapIn(kind, extent));
+    return { view, broken: this.#broken, isEmpty: objects.length === 0 };
+  }
+
+  /** Returns whether the document is a list, or an object of a known kind. */
+  #take(document: Document, place: Place, file: string): boolean {
+    const listed = listedKind(document);
+    const collected = kindOf({ ...typeOf(document), kind: listed ?? '' });
+    if (collected && !place.guest) this.#collection.noteList(collected);
+
+    let known = listed !== undefined;
     for (const item of objectsIn(document)) {
       // An Insights archive leaves out the kind of what it holds.
       const kind = item.kind ? kindOf(typeOf(item)) : place.kind;
       if (!kind) continue;
+      known = true;
       try {
-        const object = admit(item, kind);
-        if (!object.metadata.name) throw new Error(`a ${kind.kind} has no name`);
-        collection.noteObject(kind, object);
-        // A copy, because a parsed string keeps the whole of its file in memory.
-        objects.push(structuredClone(trim(object, kind, place, options)));
+        this.#keep(admit(item, kind), kind, place);
       } catch (error) {
-        noteLoss(file, error, kind);
+        this.#noteLoss(file, error, kind);
       }
     }
-  };
-  const noteLoss = (file: string, error: unknown, kind?: Kind, text?: string): void => {
-    broken.push(`${file}: ${describeFileError(error)}`);
-    collection.noteLoss(file, kind, text);
-  };
-
-  for await (const entry of archive ? entriesInArchive(path, archive) : entriesAt(path)) {
-    options.onFile?.();
-    const place = placeOf(entry.inside);
-    if (!place) continue;
-    let text: string | undefined;
-    try {
-      text = await entry.text();
-      if (place.kind && !text.trim()) throw new Error('it is empty');
-      for (const document of documentsIn(text)) take(document, place, entry.path);
-    } catch (error) {
-      noteLoss(entry.path, error, place.kind, text);
-    }
+    return known;
   }
-  return { view: new Snapshot(objects, (kind, extent) => collection.gapIn(kind, extent)), broken };
+
+  #keep(object: KubeObject, kind: Kind, place: Place): void {
+    if (!object.metadata.name) throw new Error(`a ${kind.kind} has no name`);
+    if (place.guest) this.#collection.noteGuestNode();
+    else this.#collection.noteObject(kind, object);
+    // A copy, because a parsed string keeps the whole of its file in memory.
+    const copy = structuredClone(trim(object, kind, place, this.options));
+    (place.guest ? this.#guestNodes : this.#objects).push(copy);
+  }
+
+  #noteLoss(file: string, error: unknown, kind?: Kind, text?: string): void {
+    this.#broken.push(`${file}: ${describeFileError(error)}`);
+    this.#collection.noteLoss(file, kind, text);
+  }
 }
 
 /** Drops what no rule reads, which is nearly all of a dump's weight. */
@@ -95,7 +138,7 @@ function trim(
     isRecord(spec.config)
   ) {
     const storage = isRecord(spec.config.storage)
-      ? { ...spec.config.storage, files: [] }
+      ? { ...spec.config.storage, files: spec.config.storage.files && [] }
       : undefined;
     return { ...bare, spec: { ...spec, config: { ...spec.config, storage, systemd: undefined } } };
   }

@@ -6,6 +6,8 @@ export interface Place {
   readonly kind?: Kind | undefined;
   /** It is from a hosted cluster's own API, and not from the management cluster's. */
   readonly guest: boolean;
+  /** No collector leaves objects at the top of a dump, so somebody saved it there. */
+  readonly byHand?: boolean;
 }
 
 // must-gather, oc adm inspect and hypershift dump: <group>/<plural>.yaml or <group>/<plural>/<name>.yaml
@@ -24,7 +26,7 @@ const NEVER_READ =
 
 /** Undefined for a file that is not worth opening, which most of a dump is not. */
 export function placeOf(inside: string): Place | undefined {
-  if (inside === '') return { guest: false };
+  if (inside === '') return { guest: false, byHand: true };
   if (!isManifestFile(inside)) return undefined;
 
   const guest = /(?:^|\/)hostedcluster-[^/]+\/(?:cluster-scoped-resources|namespaces)\//.test(
@@ -37,7 +39,7 @@ export function placeOf(inside: string): Place | undefined {
     );
     return kind && (!guest || kind === Kinds.Node) ? { kind, guest } : undefined;
   }
-  return NEVER_READ.test(inside)
-    ? undefined
-    : { kind: INSIGHTS_KINDS[INSIGHTS.exec(inside)?.[1] ?? ''], guest };
+  if (NEVER_READ.test(inside)) return undefined;
+  const byHand = /^(\.\/)?[^/]+$/.test(inside);
+  return { kind: INSIGHTS_KINDS[INSIGHTS.exec(inside)?.[1] ?? ''], guest, byHand };
 }
