@@ -48,17 +48,13 @@ type Kubelet = Conformed<typeof LAYOUT>;
 export function kubeletFaults({ spec }: Manifest): Fault[] {
   const { kubeletConfig, logLevel } = isRecord(spec) ? spec : {};
   const faults: Fault[] = [];
-  const kubelet =
-    conform(kubeletConfig, LAYOUT, FIELD, {
-      onWrongType: (field, expected) =>
-        faults.push(
-          suspect(
-            field,
-            `is not ${expected}, ${IGNORED}`,
-            'Quote quantities, and do not quote counts.',
-          ),
-        ),
-    }) ?? {};
+  const mistyped = new Set<string>();
+  const onWrongType = (field: string, expected: string): void => {
+    mistyped.add(field.slice(FIELD.length + 1));
+    const fix = 'Quote quantities, and do not quote counts.';
+    faults.push(suspect(field, `is not ${expected}, ${IGNORED}`, fix));
+  };
+  const kubelet = conform(kubeletConfig, LAYOUT, FIELD, { onWrongType }) ?? {};
 
   for (const key of REFUSED_BY_MCO) {
     if (isRecord(kubeletConfig) && kubeletConfig[key]) {
@@ -73,9 +69,9 @@ export function kubeletFaults({ spec }: Manifest): Fault[] {
   return capped([
     ...faults,
     ...scalarFaults(kubelet),
-    ...imageGcFaults(kubelet),
+    ...imageGcFaults(kubelet, mistyped),
     ...reservedFaults(kubelet),
-    ...evictionFaults(kubelet),
+    ...evictionFaults(kubelet, mistyped),
   ]);
 }
 
@@ -107,7 +103,8 @@ function scalarFaults(kubelet: Kubelet): Fault[] {
   return faults;
 }
 
-function imageGcFaults(kubelet: Kubelet): Fault[] {
+/** @param mistyped Keys that read as absent although they are set, and so are compared with nothing. */
+function imageGcFaults(kubelet: Kubelet, mistyped: ReadonlySet<string>): Fault[] {
   const [highKey, lowKey] = ['imageGCHighThresholdPercent', 'imageGCLowThresholdPercent'] as const;
   const { [highKey]: high = DEFAULT_IMAGE_GC.high, [lowKey]: low = DEFAULT_IMAGE_GC.low } = kubelet;
   const outOfRange = (
@@ -119,7 +116,7 @@ function imageGcFaults(kubelet: Kubelet): Fault[] {
   if (outOfRange.length > 0) {
     return outOfRange.map(([key, value]) => fatal(key, value, 'is no percentage', 'Use 0 to 100.'));
   }
-  if (low < high) return [];
+  if (low < high || mistyped.has(highKey) || mistyped.has(lowKey)) return [];
   const fix = `Set both; the defaults are ${DEFAULT_IMAGE_GC.low} and ${DEFAULT_IMAGE_GC.high}.`;
   return lowKey in kubelet
     ? [fatal(lowKey, low, `is not below ${highKey}`, fix)]
@@ -148,8 +145,9 @@ function reservedFaults(kubelet: Kubelet): Fault[] {
   );
 }
 
-function evictionFaults(kubelet: Kubelet): Fault[] {
-  const periods = kubelet.evictionSoftGracePeriod ?? {};
+function evictionFaults(kubelet: Kubelet, mistyped: ReadonlySet<string>): Fault[] {
+  const lacksPeriod = (signal: string): boolean =>
+    !mistyped.has('evictionSoftGracePeriod') && !kubelet.evictionSoftGracePeriod?.[signal];
   const faults: Fault[] = [];
   for (const key of ['evictionHard', 'evictionSoft', 'evictionSoftGracePeriod'] as const) {
     for (const [signal, given] of Object.entries(kubelet[key] ?? {})) {
@@ -182,7 +180,7 @@ function evictionFaults(kubelet: Kubelet): Fault[] {
             meantUnit(value),
           ),
         );
-      } else if (key === 'evictionSoft' && !periods[signal] && !['0%', '100%'].includes(value)) {
+      } else if (key === 'evictionSoft' && lacksPeriod(signal) && !['0%', '100%'].includes(value)) {
         faults.push(
           fatal(
             at,

@@ -12,8 +12,14 @@ export function shorten(text: string, max: number): string {
   return `${text.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…`;
 }
 
+/** A URL that was pasted into a path or a name brings its secrets along. */
+export function holdsUrl(value: string): boolean {
+  return /:\/\/|\bdata:[^,\s]{0,100},/i.test(value);
+}
+
 /** A user's value, fit to appear in a message. */
 export function quote(value: string): string {
+  if (holdsUrl(value)) return 'a URL';
   return `"${printable(shorten(value, MAX_QUOTED).replace(/["\\]/g, '\\$&'))}"`;
 }
 

@@ -16,5 +16,6 @@ test.each([
   ['\u001b[2J', '"\\u{1b}[2J"'],
   ['\u202etxt', '"\\u{202e}txt"'],
   ['say "é"', '"say \\"é\\""'],
+  ['https://me:hunter2@example.com', 'a URL'],
   ['x'.repeat(500), `"${'x'.repeat(119)}…"`],
 ])('quoting %#', (value, quoted) => expect(quote(value)).toBe(quoted));

@@ -26,14 +26,13 @@ export function pathSyntaxFaults(path: string | undefined, field: string, major:
   const clean = posix.resolve('/', path);
   if (path === clean || (major === 2 && path.startsWith('/'))) return [];
   const problem = path.startsWith('/') ? 'is not in its simplest form' : 'is not absolute';
-  return [invalid(field, problem, fix, { value: path, hint: `Write ${quote(clean)}.` })];
+  const hint = isUnder(WRITABLE, clean) ? `Write ${quote(clean)}.` : undefined;
+  return [invalid(field, problem, fix, { value: path, hint })];
 }
 
 /** Whether a node can take a file there. */
 export function locationFaults(given: string, field: string): Fault[] {
   const path = posix.normalize(given);
-  const under = (folders: string[]): boolean =>
-    folders.some((folder) => `${path}/`.startsWith(`${folder}/`));
   if (path === FORCE_FILE) {
     const fix = 'Create it on the node itself, with oc debug.';
     return [
@@ -49,14 +48,20 @@ export function locationFaults(given: string, field: string): Fault[] {
       suspect(field, 'replaces a file that the node needs to rejoin the cluster', fix, given),
     ];
   }
-  if (under(WRITABLE)) return [];
+  if (isUnder(WRITABLE, path)) return [];
   const fix = 'Write under /etc, /var or /usr/local instead.';
-  if (under(READ_ONLY)) {
+  if (isUnder(READ_ONLY, path)) {
     const problem = 'is read-only on CoreOS, so each node would fail after its drain';
     return [{ type: 'read-only', field, problem, fix, value: given, hint: writableTwin(path) }];
   }
-  const problem = under(VOLATILE) ? 'does not survive a reboot' : 'is not writable on stock CoreOS';
+  const problem = isUnder(VOLATILE, path)
+    ? 'does not survive a reboot'
+    : 'is not writable on stock CoreOS';
   return [suspect(field, problem, fix, given)];
+}
+
+function isUnder(folders: readonly string[], path: string): boolean {
+  return folders.some((folder) => `${path}/`.startsWith(`${folder}/`));
 }
 
 function writableTwin(path: string): string | undefined {

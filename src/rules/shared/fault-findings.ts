@@ -1,6 +1,6 @@
 import type { Fault } from '../../mco/fault.ts';
 import { refusal } from '../../mco/releases.ts';
-import { quote, word } from '../../text/escape.ts';
+import { holdsUrl, quote, word } from '../../text/escape.ts';
 import { gap, type Finding } from '../rule.ts';
 
 export interface Circumstances {
@@ -24,7 +24,8 @@ export function findingsFor(fault: Fault, at: Circumstances): Finding[] {
   const certainty = fault.rejectedBy ? refusal(fault.rejectedBy, at.versions) : 'certain';
   if (certainty === 'none') return [];
 
-  const value = fault.value && !at.discreet && `(${quote(fault.value)})`;
+  const discreet = at.discreet === true || holdsUrl(fault.value ?? '');
+  const value = fault.value && !discreet && `(${quote(fault.value)})`;
   const statement = [at.prefix, fault.field, value, fault.problem].filter(Boolean).join(' ');
   if (fault.type === 'unchecked') return [gap(statement)];
 
@@ -38,7 +39,7 @@ export function findingsFor(fault: Fault, at: Circumstances): Finding[] {
     {
       level: counts ? 'violation' : 'caution',
       message: `${statement}${fault.rejectedBy ? release : ''}.${at.excuse ? ` ${at.excuse}` : ''}`,
-      remedy: (!at.discreet && fault.hint) || fault.fix,
+      remedy: (!discreet && fault.hint) || fault.fix,
       field: fault.field,
     },
   ];

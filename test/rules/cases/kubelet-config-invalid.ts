@@ -55,6 +55,8 @@ export const cases = [
   ...pair({ topologyManagerScope: 'Pod' }, { topologyManagerScope: 'pod' }),
   warns({ evictionHard: { 'gpu.available': '1' } }),
   warns({ systemReserved: { cpu: 1 } }),
+  warns({ imageGCHighThresholdPercent: '95', imageGCLowThresholdPercent: 90 }),
+  warns(soft('10%', 90)),
   ...[
     { cgroupDriver: 'systemd' },
     { clusterDNS: ['a'] },

@@ -447,4 +447,21 @@ export const cases = [
       mc({ extensions: Array.from({ length: 150 }, (_, index) => `x${index}`).slice(first) }),
     ),
   },
+  ...['https://me:hunter2@example.com/a', '/etc/https://hunter2', 'data:,hunter2'].map((path) => ({
+    verdict: 'denied',
+    name: `the URL ${path} as a path, which is not repeated`,
+    cluster,
+    create: mc(file({ path })),
+  })),
+  ...[
+    ['etc/a', { says: ['Write "/etc/a"'] }],
+    ['usr/bin/a', { omits: ['"/usr/bin/a"'] }],
+    ['~/.ssh/a', { omits: ['"/~'] }],
+  ].map(([path, wording]) => ({
+    verdict: 'denied',
+    name: `for ${path}, only a path that would pass is proposed`,
+    cluster,
+    create: mc(file({ path })),
+    ...wording,
+  })),
 ];
