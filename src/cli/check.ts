@@ -61,7 +61,7 @@ export function checkCommand(): Command {
     .action(async (flags: CheckFlags & { output: Format }) => {
       const { report, broken } = await check(flags);
       if (broken.length === 0 || report.findings.length > 0 || flags.output !== 'text') {
-        printReport(report, flags.output);
+        printReport(report, flags.output, broken);
       }
       for (const file of broken) process.stderr.write(errorLine(`cannot read ${file}`));
       if (broken.length > 0) process.exitCode = COULD_NOT_RUN;
@@ -72,6 +72,10 @@ export async function check(flags: CheckFlags): Promise<{ report: Report; broken
   const { manifests, broken, patches } = await loadManifests(flags.filename);
   fillNamespaces(manifests, flags);
   const base = await openBase(flags, manifests);
+  if (base.isEmpty) {
+    const cause = base.broken[0] ?? 'it holds no Nodes, pools, MachineConfigs or NodePools';
+    throw new Error(`nothing to check against in ${flags.from ?? ''}: ${cause}`);
+  }
 
   const options = {
     policy: policyFrom(flags),

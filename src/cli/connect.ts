@@ -30,6 +30,8 @@ export interface Opened {
   readonly view: ClusterView;
   /** The files of a dump that could not be read. */
   readonly broken: readonly string[];
+  /** It is a dump, and holds no object of a kind that poolguard reads. */
+  readonly isEmpty?: boolean;
 }
 
 /** The dump that `--from` names, or else the cluster. */

@@ -9,13 +9,20 @@ export type Format = 'text' | 'json' | 'sarif';
 
 const INDENT = ' '.repeat('warning  '.length);
 
-/** Prints the report, and sets the exit status by it. */
-export function printReport({ findings, notChecked }: Report, format: Format): void {
+/**
+ * Prints the report, and sets the exit status by it.
+ * @param failures Those of its gaps that fail the run.
+ */
+export function printReport(
+  { findings, notChecked }: Report,
+  format: Format,
+  failures: readonly string[] = [],
+): void {
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   if (errors > 0) process.exitCode = FOUND_ERRORS;
 
   if (format === 'json') printJson({ findings, notChecked });
-  else if (format === 'sarif') printJson(toSarif(findings, notChecked));
+  else if (format === 'sarif') printJson(toSarif(findings, notChecked, failures));
   else {
     const blocks = findings.map(describe);
     if (notChecked.length > 0) {

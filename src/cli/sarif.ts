@@ -4,7 +4,11 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { Reported } from '../engine/report.ts';
 import { RULES } from '../rules/index.ts';
 
-export function toSarif(findings: readonly Reported[], notChecked: readonly string[]): object {
+export function toSarif(
+  findings: readonly Reported[],
+  notChecked: readonly string[],
+  failures: readonly string[],
+): object {
   const rules = RULES.map(({ id, docs }) => ({
     id,
     shortDescription: { text: docs.summary },
@@ -20,7 +24,7 @@ export function toSarif(findings: readonly Reported[], notChecked: readonly stri
     ],
   }));
   const toolExecutionNotifications = notChecked.map((text) => ({
-    level: 'note',
+    level: failures.includes(text) ? 'error' : 'note',
     message: { text },
   }));
   return {
@@ -29,7 +33,7 @@ export function toSarif(findings: readonly Reported[], notChecked: readonly stri
     runs: [
       {
         tool: { driver: { name: manifest.name, version: manifest.version, rules } },
-        invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+        invocations: [{ executionSuccessful: failures.length === 0, toolExecutionNotifications }],
         results,
       },
     ],

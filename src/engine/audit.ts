@@ -8,6 +8,7 @@ import { machineConfigs } from '../mco/machine-configs.ts';
 import { Annotation, isMcoInputName, isRenderedConfig } from '../mco/names.ts';
 import { nodes } from '../mco/nodes.ts';
 import { pools } from '../mco/pools.ts';
+import { word } from '../text/escape.ts';
 import { ownRequest } from './decision.ts';
 import { actionOf, type Policy } from './policy.ts';
 import { Report } from './report.ts';
@@ -60,6 +61,14 @@ export async function audit(view: ClusterView, policy: Policy, time: Date): Prom
     await judgeStored(Kinds.KubeletConfig, ref).catch(noteGap);
   }
   for (const ref of await stored(nodePools)) await judgeStored(Kinds.NodePool, ref).catch(noteGap);
+
+  // A pool that is stuck for a cause that no rule knows must not read as healthy.
+  if (report.findings.every(({ severity }) => severity !== 'error')) {
+    const all = (await unlessCannotTell(view.cached(pools)))?.all() ?? [];
+    for (const { name } of all.filter(({ renderDegraded }) => renderDegraded)) {
+      report.addGap(`why pool ${word(name)} is RenderDegraded: oc describe mcp ${word(name)}`);
+    }
+  }
   return report;
 }
 

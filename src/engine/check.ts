@@ -27,7 +27,7 @@ export interface CheckOptions {
   readonly time: Date;
   /** The view is a cluster's, so a ConfigMap that no NodePool in it references has none. */
   readonly live: boolean;
-  /** Stands in for the release of the cluster and of the NodePools among the manifests. */
+  /** Stands in for the release of the cluster and of its NodePools. */
   readonly release?: string | undefined;
 }
 
@@ -46,6 +46,15 @@ export async function checkApply(
       .map(({ object }) => nodePools.reduce(object)),
   ]);
 
+  const configMaps = manifests.filter(({ kind }) => kind === Kinds.ConfigMap);
+  const lastOfName = new Map(configMaps.map((each) => [keyOf(each.object.metadata), each]));
+
+  for (const pool of options.release ? (storedPools?.all() ?? []) : []) {
+    const reached = [...listedConfigMaps([pool])].some((key) => lastOfName.has(key));
+    const stored = reached && (await unlessCannotTell(base.fetch(Kinds.NodePool, pool)));
+    if (stored) run.view.write(withRelease(stored, options.release));
+  }
+
   const ordered = manifests.toSorted(
     (a, b) => APPLY_ORDER.indexOf(a.kind) - APPLY_ORDER.indexOf(b.kind),
   );
@@ -62,7 +71,10 @@ export async function checkApply(
     }
     run.write(manifest, object);
 
-    if (kind !== Kinds.ConfigMap || options.live || listed.has(keyOf(object.metadata))) continue;
+    if (kind !== Kinds.ConfigMap) continue;
+    const key = keyOf(object.metadata);
+    // Of several with one name, as in a folder for each cluster, the run's pools see only the last.
+    if (listed.has(key) ? lastOfName.get(key) === manifest : options.live) continue;
     const pool = assumedPool(object, options.release);
     if (pool) await run.judge(manifest, ownRequest('CREATE', Kinds.NodePool, pool, options.time));
   }

@@ -1,7 +1,8 @@
 // What `check` assumes where it has no cluster to ask.
 import type { NodePool } from '../hypershift/node-pools.ts';
 import { supportedForm } from '../hypershift/payload-kinds.ts';
-import { sourceOf } from '../hypershift/source.ts';
+import { sourceOf, type Source } from '../hypershift/source.ts';
+import { CannotTell } from '../kube/cannot-tell.ts';
 import { apiVersionOf, Kinds, type Kind } from '../kube/kinds.ts';
 import { keyOf, readObject, type KubeObject } from '../kube/object.ts';
 import { isRecord } from '../kube/shape.ts';
@@ -34,13 +35,10 @@ export function listedConfigMaps(pools: readonly NodePool[]): Set<string> {
 /** A NodePool that references the ConfigMap, if its payload names a kind that HyperShift takes. */
 export function assumedPool(configMap: KubeObject, version?: string): KubeObject | undefined {
   const { name, namespace, annotations } = configMap.metadata;
-  const { data } = sourceOf(configMap);
-  // By pattern, so that a payload is recognised even if its YAML is broken.
-  const referenceIf = (payload = ''): object[] =>
-    [...payload.matchAll(/\bkind["']?: *["']?(\w+)/g)].some(([, kind = '']) => supportedForm(kind))
-      ? [{ name }]
-      : [];
-  const spec = { config: referenceIf(data.config), tuningConfig: referenceIf(data.tuning) };
+  const source = sourceOf(configMap);
+  const referenceIn = (key: 'config' | 'tuning'): object[] =>
+    kindsIn(source, key).some(supportedForm) ? [{ name }] : [];
+  const spec = { config: referenceIn('config'), tuningConfig: referenceIn('tuning') };
   if (spec.config.length + spec.tuningConfig.length === 0) return undefined;
   // The annotations carry the ConfigMap's overrides along.
   return objectOf(Kinds.NodePool, {
@@ -48,4 +46,23 @@ export function assumedPool(configMap: KubeObject, version?: string): KubeObject
     spec,
     status: { version },
   });
+}
+
+/** The kinds of a payload's documents, and not those that an application's settings only mention. */
+function kindsIn(source: Source, key: 'config' | 'tuning'): string[] {
+  try {
+    const { documents, syntaxErrors } = source[key];
+    if (syntaxErrors.length === 0) {
+      return documents.flatMap(({ kind, content: { items } }) =>
+        kind === 'List' && Array.isArray(items)
+          ? items.filter(isRecord).map((item) => String(item.kind))
+          : kind,
+      );
+    }
+  } catch (error) {
+    if (!(error instanceof CannotTell)) throw error;
+  }
+  // One that cannot be parsed is recognised by its looks.
+  const named = (source.data[key] ?? '').matchAll(/(?:^kind|"kind"): *["']?(\w+)/gm);
+  return [...named].map(([, kind = '']) => kind);
 }

@@ -23,7 +23,7 @@ export async function poolsSelecting(
 export async function otherInputs(
   view: ClusterView,
   pool: Pool,
-  except: string,
+  except?: string,
 ): Promise<KubeObject[]> {
   const selected = (await view.confirmed(machineConfigs))
     .all()

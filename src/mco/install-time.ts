@@ -1,5 +1,5 @@
 import { isRecord } from '../kube/shape.ts';
-import { specOf, type Manifest } from './machine-config-spec.ts';
+import { isStripped, specOf, type Manifest } from './machine-config-spec.ts';
 
 /**
  * A section as its single settings, keyed by their place in it. MCO's merge overrides field by
@@ -21,6 +21,9 @@ export const SECTIONS = [
 ] as const;
 export type Section = (typeof SECTIONS)[number];
 
+/** Stands for the settings that a dump has removed. */
+export const UNKNOWN_SETTING = 'unknown';
+
 export function fieldOf(section: Section): string {
   return section === 'fips' ? 'spec.fips' : `spec.config.${section}`;
 }
@@ -28,7 +31,9 @@ export function fieldOf(section: Section): string {
 /** One section of some MachineConfigs, which come in merge order. */
 export function mergedSettings(inputs: readonly Manifest[], section: Section): Settings {
   const settings = new Map<string, unknown>();
-  for (const { fips, ignition } of inputs.map(specOf)) {
+  for (const spec of inputs.map(specOf)) {
+    const { fips, ignition } = spec;
+    if (section === 'passwd.users' && isStripped(spec)) settings.set(UNKNOWN_SETTING, true);
     // One `fips: true` is enough, so a false one overrides nothing.
     const root: unknown = { ...ignition.config, fips: fips || undefined };
     flatten(
@@ -79,7 +84,7 @@ export function effectOn(
 }
 
 /** The settings that keep a running node from going from one config to another. */
-function irreconcilable(section: Section, from: Settings, to: Settings): string[] {
+export function irreconcilable(section: Section, from: Settings, to: Settings): string[] {
   if (section === 'storage.links' && to.size === 0) return [];
   if (section === 'passwd.users' && hasOnlyCoreLogin(to)) return [];
   return [...new Set([...from.keys(), ...to.keys()])].filter(

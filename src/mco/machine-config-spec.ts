@@ -58,6 +58,7 @@ export const machineConfigFaults = memoize(
     if (isRedacted(spec)) return [unchecked(CONFIG, 'has been redacted')];
     const { ignition } = spec;
     return capped([
+      ...(isStripped(spec) ? [unchecked(CONFIG, 'has had its files and users removed')] : []),
       ...ignition.faults,
       ...storageFaults(ignition, gzip ?? new GzipTester()),
       ...systemdFaults(ignition),
@@ -73,7 +74,7 @@ function osFaults(spec: Spec): Fault[] {
     invalid(
       `spec.extensions[${index}]`,
       'is not an extension that MCO has',
-      `Depending on the release, it has ${KNOWN_EXTENSIONS.join(', ')}.`,
+      `Depending on the release, it has ${KNOWN_EXTENSIONS.filter((known) => known !== name).join(', ')}.`,
       {
         value: name,
         rejectedBy: rejectsExtension(name),
@@ -137,4 +138,11 @@ export function isRedacted({ config }: Spec): boolean {
       typeof value === 'object' &&
       Object.values(value ?? {}).some((child) => holdsMark(child, levels - 1)));
   return holdsMark(config, 6);
+}
+
+/** An Insights archive has null in place of every config's files and users. */
+export function isStripped({ config }: Spec): boolean {
+  const isNull = (section: string, field: string): boolean =>
+    isRecord(config) && isRecord(config[section]) && config[section][field] === null;
+  return isNull('storage', 'files') && isNull('passwd', 'users');
 }

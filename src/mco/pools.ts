@@ -14,6 +14,8 @@ export interface Pool {
   readonly terminating: boolean;
   readonly updating: boolean;
   readonly degraded: boolean;
+  /** MCO refuses its inputs. That shows on no Node. */
+  readonly renderDegraded: boolean;
   /** The rollout's target. */
   readonly specConfig: string;
   /** What the last finished rollout reached; empty in a new pool. */
@@ -45,6 +47,7 @@ export const pools: Resource<Pool> = {
       degraded: ['Degraded', 'NodeDegraded', 'RenderDegraded'].some((type) =>
         isTrue(status.conditions, type),
       ),
+      renderDegraded: isTrue(status.conditions, 'RenderDegraded'),
       specConfig: spec.configuration.name,
       statusConfig: status.configuration.name,
       selector: spec.machineConfigSelector ?? undefined,

@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import * as v from 'valibot';
+import { CannotTell } from '../kube/cannot-tell.ts';
 import { Kinds } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/object.ts';
-import { list, read, section } from '../kube/shape.ts';
 import type { ClusterView } from '../kube/view.ts';
 import { inMergeOrder, isInputOf, otherInputs } from '../mco/inputs.ts';
 import {
   effectOn,
   fieldOf,
+  irreconcilable,
   mergedSettings,
   SECTIONS,
+  UNKNOWN_SETTING,
   type Section,
   type Settings,
 } from '../mco/install-time.ts';
@@ -17,18 +18,10 @@ import { machineConfigs } from '../mco/machine-configs.ts';
 import { NODE_REFERENCES, nodes } from '../mco/nodes.ts';
 import { pools, type Pool } from '../mco/pools.ts';
 import { referenceKey } from '../mco/reference-keys.ts';
+import { isWaived } from '../mco/waivers.ts';
 import { word } from '../text/escape.ts';
-import { caution, gap, violation, type Finding, type Rule } from './rule.ts';
-
-/** The names under which a MachineConfiguration can waive a section. */
-const WAIVERS: Partial<Record<Section, string>> = {
-  'storage.disks': 'Disks',
-  'storage.filesystems': 'FileSystems',
-  'storage.raid': 'Raid',
-};
-const waivers = v.object({
-  spec: section({ irreconcilableValidationOverrides: section({ storage: list(v.string()) }) }),
-});
+import { named } from '../text/phrases.ts';
+import { asGap, caution, gap, violation, type Damage, type Finding, type Rule } from './rule.ts';
 
 const KEEP = 'Keep this MachineConfig in the pool for as long as the pool has nodes.';
 const NEW_POOL = 'Put it in a new pool, and provision new machines into that.';
@@ -48,7 +41,8 @@ export const machineConfigIrreconcilable: Rule = {
     prevents:
       'MCO cannot change disks, filesystems, RAID, directories, links, users, groups or FIPS on ' +
       'a running node, and degrades the pool instead. Deleting or relabelling an install-time ' +
-      'MachineConfig is such a change too. Re-applying one unchanged passes, and so does restoring one.',
+      'MachineConfig is such a change too. Re-applying one unchanged passes, and so does restoring one. ' +
+      '`audit` looks for such a change in each pool that is RenderDegraded.',
     example: 'oc delete mc 98-var-partition   # it partitioned the disks at install',
     wayOut:
       'Put it in a new pool and provision new machines into that. For a directory or a link, use a ' +
@@ -80,9 +74,21 @@ export const machineConfigIrreconcilable: Rule = {
         view,
         { pool, name: object.metadata.name, from: part(from), to: part(to) },
         changed,
-      );
+      ).catch(asGap);
     });
     return (await Promise.all(perPool)).flat();
+  },
+
+  auditReadsBodies: true,
+  async audit(view) {
+    const damage: Damage[] = [];
+    for (const pool of (await view.cached(pools)).all()) {
+      if (!pool.renderDegraded || !pool.statusConfig) continue;
+      const object = { kind: 'MachineConfigPool', name: pool.name };
+      const findings = await auditPool(view, pool).catch(asGap);
+      damage.push(...findings.map((finding) => ({ ...finding, object })));
+    }
+    return damage;
   },
 };
 
@@ -101,15 +107,18 @@ async function reviewPool(
 ): Promise<Finding[]> {
   if (sections.length === 0) return [];
   const [current, others] = await Promise.all([
-    view.fetch(Kinds.MachineConfig, { name: pool.statusConfig }),
+    runningConfig(view, pool),
     otherInputs(view, pool, name),
   ]);
-  if (!current?.spec) return [gap(`the contents of ${word(pool.statusConfig)} are missing`)];
   const [before, after] = [inMergeOrder([...others, ...from]), inMergeOrder([...others, ...to])];
 
   const findings: Finding[] = [];
   for (const section of sections) {
     const settings = (inputs: KubeObject[]): Settings => mergedSettings(inputs, section);
+    if (settings([current, ...before]).has(UNKNOWN_SETTING)) {
+      findings.push(gap(`the dump does not show ${fieldOf(section)}`));
+      continue;
+    }
     const effect = effectOn(section, settings([current]), settings(before), settings(after));
     if (effect === 'none' || (await isWaived(section, view))) continue;
     const populated = await hasNodes(pool, view);
@@ -123,12 +132,40 @@ async function reviewPool(
   return findings;
 }
 
-async function isWaived(name: Section, view: ClusterView): Promise<boolean> {
-  const waiver = WAIVERS[name];
-  if (!waiver) return false;
-  const configuration = await view.fetch(Kinds.MachineConfiguration, { name: 'cluster' });
-  const { spec } = read(waivers, configuration ?? {}, 'the MachineConfiguration');
-  return spec.irreconcilableValidationOverrides.storage.includes(waiver);
+/** Finds the change that a pool is already stuck on, if it is one of these. */
+async function auditPool(view: ClusterView, pool: Pool): Promise<Finding[]> {
+  const [current, inputs] = await Promise.all([runningConfig(view, pool), otherInputs(view, pool)]);
+  const findings: Finding[] = [];
+  for (const section of SECTIONS) {
+    const settings = (configs: KubeObject[]): Settings => mergedSettings(configs, section);
+    const [running, wanted] = [settings([current]), settings(inMergeOrder(inputs))];
+    const stuckOn = irreconcilable(section, running, wanted);
+    if (stuckOn.length === 0 || stuckOn.includes(UNKNOWN_SETTING)) continue;
+    if (await isWaived(section, view)) continue;
+    const culprits = inputs
+      .filter((input) => stuckOn.some((key) => settings([input]).has(key)))
+      .map(({ metadata }) => metadata);
+    const problem = `${fieldOf(section)}, which is fixed once a node is installed`;
+    // A setting that no input has may also be in a MachineConfig that a dump left out.
+    findings.push(
+      culprits[0]
+        ? violation(
+            `${named('MachineConfig', culprits)} would change ${problem}.`,
+            `Revert the change or, if the config is new, delete it: oc delete mc ${word(culprits[0].name)}`,
+          )
+        : caution(
+            `The pool's MachineConfigs no longer supply all of ${problem}.`,
+            'If one was deleted or relabelled, apply it again as it was.',
+          ),
+    );
+  }
+  return findings;
+}
+
+async function runningConfig(view: ClusterView, { statusConfig }: Pool): Promise<KubeObject> {
+  const config = await view.fetch(Kinds.MachineConfig, { name: statusConfig });
+  if (!config?.spec) throw new CannotTell(`the contents of ${word(statusConfig)} are missing`);
+  return config;
 }
 
 async function hasNodes(pool: Pool, view: ClusterView): Promise<boolean> {

@@ -138,6 +138,32 @@ describe('findings', () => {
     expect(JSON.stringify(result)).not.toContain('hunter2');
   });
 
+  describe('a pool that is RenderDegraded', () => {
+    const disk = o.ignition({ storage: { disks: [{ device: '/dev/sdb' }] } });
+    const pool = (...conditions) => o.pool('worker', { spec: OLD, status: OLD, conditions });
+    const [stuck, added] = [pool('RenderDegraded'), o.machineConfig('98-disk', disk)];
+    const withDisk = o.rendered(OLD, undefined, disk);
+    test.each([
+      ['by a new disk', [stuck, o.rendered(OLD), added], 'error', 'oc delete mc 98-disk'],
+      ['by a deleted one', [stuck, withDisk], 'warning', 'apply it again'],
+    ])('%s', async (_how, objects, severity, step) => {
+      expect(await auditOf(...objects)).toMatchObject({
+        summary: [`${severity} machineconfig-irreconcilable worker`],
+        findings: [{ remedy: expect.stringContaining(step) }],
+      });
+    });
+
+    test('for a cause that no rule knows does not read as healthy', async () => {
+      const { summary, notChecked } = await auditOf(stuck, withDisk, added);
+      expect(summary).toEqual([]);
+      expect(notChecked).toContain('why pool worker is RenderDegraded: oc describe mcp worker');
+    });
+
+    test('is the only kind in which a missing input counts', async () => {
+      expect((await auditOf(pool('Updated'), withDisk)).summary).toEqual([]);
+    });
+  });
+
   test('a mismatch at bootstrap is told from a deletion', async () => {
     const cluster = (status) => [
       o.rendered(NEW),
@@ -253,7 +279,9 @@ describe('dumps', () => {
       'config/node/logs/a.log': 'x',
       'config/pod/x.json': '[]',
     });
-    expect((await audit(archive)).summary).toEqual([MISSING]);
+    const { summary, notChecked } = await audit(archive);
+    expect(summary).toEqual([MISSING]);
+    expect(notChecked.join()).toContain('has had its files and users removed');
   });
 
   test("a hosted cluster's nodes are never checked against MachineConfigs, and Karpenter is not HyperShift", async () => {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { expectOneLineFailure, poolguard, report } from '../support/cluster.ts';
@@ -56,6 +56,7 @@ describe('a file as people save it', () => {
     ['as big-endian UTF-16', Buffer.from(utf16).swap16()],
     ['as JSON', JSON.stringify(object, null, '\t')],
     ['as a stream of JSON', `${JSON.stringify(pod)}\n${JSON.stringify(object, null, 2)}\n`],
+    ['as an array', JSON.stringify([{ op: 'remove', path: '/a' }, pod, object])],
     ['as a List', { apiVersion: 'v1', kind: 'List', items: [pod, object] }],
     ['among empty documents', `# Source: a\n---\n\n---\n# Source: b\n${text}...\n---\nnull\n`],
     ['twice', `${text}---\n${text}`],
@@ -105,6 +106,18 @@ describe('the objects of a run', () => {
       ['error kubelet-config-invalid kubelet'],
     ],
     ["an application's own config key", [o.payload('app', 'kind: Settings\na: [')], []],
+    ['one that mentions a kind', [o.payload('app', 'watch:\n- kind: MachineConfig\n')], []],
+    ['one that does in a comment', [o.payload('app', '# not a kind: Tuned\na: [')], []],
+    [
+      'a payload in a List, which the operator refuses',
+      [o.payload('mine', { apiVersion: 'v1', kind: 'List', items: [o.machineConfig('50-a')] })],
+      ['error nodepool-config-invalid mine'],
+    ],
+    [
+      "one cluster's ConfigMap before another's of the same name",
+      [bad, o.nodePool('shop', ['kubelet']), good('kubelet'), o.nodePool('bank', ['kubelet'])],
+      ['error kubelet-config-invalid kubelet'],
+    ],
     [
       'a pool that selects by another label',
       [
@@ -178,6 +191,44 @@ test('what a dump or a run does not show is not taken as absent', async () => {
   ).toContain('--live or --from');
 });
 
+test('--release also stands for that of a stored NodePool', async () => {
+  const source = o.payload('mine', o.machineConfig('50-a', { extensions: ['wasm'] }));
+  const from = ['--from', scratch({ 'dump.yaml': o.nodePool('workers', ['mine']) })];
+  expect((await check(source, ...from)).status).toBe(0);
+  const { status, findings } = await check(source, ...from, '--release', '4.22');
+  expect(status).toBe(1);
+  expect(findings[0].message).toContain('("wasm") is not an extension that MCO has on 4.22');
+  expect(findings[0].remedy).not.toContain('wasm');
+});
+
+test('the users that an Insights archive has removed are not taken as absent', async () => {
+  const name = 'rendered-worker-1';
+  const nulled = o.ignition({ storage: { files: null }, passwd: { users: null } });
+  const dump = [
+    o.pool('worker', { spec: name, status: name }),
+    o.settledNode('a', name),
+    o.rendered(name, undefined, nulled),
+    o.machineConfig('50-user', nulled),
+  ];
+  const from = ['--from', scratch({ 'dump.yaml': dump })];
+  const user = o.machineConfig('50-user', o.ignition({ passwd: { users: [{ name: 'ops' }] } }));
+  for (const flags of [from, [...from, '--delete']]) {
+    const { summary, notChecked } = await check(user, ...flags);
+    expect(summary).toEqual([]);
+    expect(notChecked.join()).toContain('does not show spec.config.passwd.users');
+  }
+});
+
+test('a link to a folder is followed, but not in a circle', async () => {
+  const folder = scratch({ 'shared/bad.yaml': readFileSync(BAD), 'repo/a.yaml': o.node('a') });
+  symlinkSync('../shared', join(folder, 'repo/shared'));
+  symlinkSync('../repo', join(folder, 'shared/back'));
+  expect(await report(['check', '-f', join(folder, 'repo')])).toMatchObject({
+    status: 1,
+    summary: { length: 2 },
+  });
+});
+
 test('the remedy for an immutable mirror passes as one run', async () => {
   const objects = [
     o.nodePool('workers', ['v2'], { spec: { clusterName: 'shop' } }),
@@ -206,6 +257,10 @@ test('in a folder, patches and other files are left out, and a broken one fails 
   expect(broken.stderr).toBe(
     `poolguard: cannot read ${join(folder, 'template.yaml')}: line 3 is not valid YAML\n`,
   );
+  const { runs } = JSON.parse((await poolguard(['check', '-f', folder, '-o', 'sarif'])).stdout);
+  const [{ executionSuccessful, toolExecutionNotifications: notes }] = runs[0].invocations;
+  expect(executionSuccessful).toBe(false);
+  expect(notes.filter(({ level }) => level === 'error')).toHaveLength(1);
 });
 
 test.each([
@@ -222,6 +277,8 @@ test.each([
   [['-f', '-'], 'apiVersion: v1\nitems:\n- kind: MachineConfig\n', 'may be cut off'],
   [['-f', '-'], `apiVersion: ${o.MCO}\nkind: MachineConfig\n`, `apiVersion ${o.MCO}/v1`],
   [['-f', '-'], `apiVersion: ${o.MCO}/v1\nkind: Machineconfig\n`, 'kind MachineConfig'],
+  [['-f', '-'], `apiVersion: ${o.MCO}/v1\nKind: MachineConfig\n`, 'it has no kind'],
+  [['-f', BAD, '--from', '-'], 'kind: Pod\n', 'nothing to check against'],
   [['-f', BAD, '--release', 'latest'], '', 'like 4.19'],
   [['-f', BAD, '--live', ...CLUSTER], '', 'cannot be used with'],
   [['-f', BAD, '--live'], '', 'no cluster to talk to'],

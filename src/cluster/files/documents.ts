@@ -15,6 +15,8 @@ export function* documentsIn(text: string, lines?: WeakMap<object, number>): Gen
       // JSON is YAML, and only that parser knows lines, but JSON's own is far quicker.
       const value = (!lines && tryJson(part.text)) || parseDocument(part, { lines });
       if (isRecord(value)) yield value;
+      // As `jq .items` prints them. Other lists, such as JSON patches, have no kinds.
+      else if (Array.isArray(value)) yield* value.filter(isRecord).filter(({ kind }) => kind);
     }
   }
 }

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { open, readdir, stat } from 'node:fs/promises';
+import { open, readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { isRecord } from '../../kube/shape.ts';
@@ -29,15 +29,26 @@ export async function* entriesAt(path: string): AsyncGenerator<Entry> {
   }
 }
 
-async function* walk(root: string, folder: string): AsyncGenerator<Entry> {
+/** @param seen The folders already read, since a link may lead in a circle. */
+async function* walk(
+  root: string,
+  folder: string,
+  seen = new Set<string>(),
+): AsyncGenerator<Entry> {
   const path = join(root, folder);
+  const real = await realpath(path).catch(cannotRead(path));
+  if (seen.has(real)) return;
+  seen.add(real);
+
   const children = await readdir(path, { withFileTypes: true }).catch(cannotRead(path));
   for (const child of children.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (child.name.startsWith('.') || child.name === 'node_modules') continue;
     const inside = folder ? `${folder}/${child.name}` : child.name;
-    // A link to a folder is not followed, since it may lead in a circle.
-    if (child.isDirectory()) yield* walk(root, inside);
-    else if (child.isFile() || child.isSymbolicLink()) yield fileEntry(join(root, inside), inside);
+    const file = join(root, inside);
+    // A link that leads nowhere counts as a file, so that it is named if it is wanted.
+    const target = child.isSymbolicLink() ? await stat(file).catch(() => undefined) : child;
+    if (target?.isDirectory()) yield* walk(root, inside, seen);
+    else if (!target || target.isFile()) yield fileEntry(file, inside);
   }
 }
 

@@ -1,6 +1,13 @@
 import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
-import { apiVersionOf, kindOf, Kinds, type Kind } from '../../kube/kinds.ts';
+import {
+  apiVersionOf,
+  HYPERSHIFT_GROUP,
+  kindOf,
+  Kinds,
+  MCO_GROUP,
+  type Kind,
+} from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { isRecord, list } from '../../kube/shape.ts';
 import { documentsIn, isManifestFile, objectsIn, typeOf, type Document } from './documents.ts';
@@ -83,6 +90,9 @@ function toManifest(item: Document, file: string, lines: WeakMap<object, number>
 /** Another kind is none of our business, but one of ours that is misspelt must not pass unseen. */
 function refuseMisspelling(item: Document): void {
   const { apiVersion, kind } = typeOf(item);
+  if (!kind && [MCO_GROUP, HYPERSHIFT_GROUP].some((group) => apiVersion.startsWith(`${group}/`))) {
+    throw new Error('it has no kind');
+  }
   const letters = (text: string): string =>
     text
       .normalize('NFKC')
