@@ -49,10 +49,11 @@ async function benchDenial(rig: Rig): Promise<void> {
 }
 
 async function benchAllow(rig: Rig): Promise<void> {
-  const { floor, guard, list, peer } = await interleave(80, {
+  const { floor, guard, list, binary, peer } = await interleave(80, {
     floor: () => rig.allow('floor'),
     guard: () => rig.allow('poolguard'),
     list: () => rig.listNodes(),
+    binary: () => rig.listNodesAsProtobuf(),
     peer: () => rig.allow('peer'),
   });
   const ratio = guard / (floor + list);
@@ -62,6 +63,7 @@ async function benchAllow(rig: Rig): Promise<void> {
     '1.2×, and under the peer',
     ratio <= 1.2 && guard < peer,
   );
+  console.log(`| That list as protobuf, not decoded | ${ms(binary)} | | |`);
   const lists = await rig.allowMany();
   record('100 allowed deletes at once', `${lists} Node lists`, '5', lists <= 5);
 }

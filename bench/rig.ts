@@ -6,8 +6,11 @@ import { Daemon, freePort, waitFor } from '../sandbox/processes.ts';
 import { create, ensureNamespace, inParallel, type Manifest } from '../sandbox/store.ts';
 import { ensureService, entry, VALIDATING } from '../sandbox/webhooks.ts';
 import { hasStatus } from '../src/cluster/api-client.ts';
+import { METADATA_LIST, PROTOBUF } from '../src/cluster/metadata-list.ts';
+import { acceptFor } from '../src/cluster/paths.ts';
 import { Kinds, MCO_GROUP } from '../src/kube/kinds.ts';
 import { Annotation } from '../src/mco/names.ts';
+import { nodes } from '../src/mco/nodes.ts';
 import * as objects from './objects.ts';
 
 export const CONTENDERS = ['floor', 'poolguard', 'peer'] as const;
@@ -96,9 +99,13 @@ export class Rig {
   }
 
   async listNodes(): Promise<void> {
-    await this.plane.api.json('/api/v1/nodes', {
-      accept: 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1',
-    });
+    await this.plane.api.json('/api/v1/nodes', { accept: acceptFor(nodes, METADATA_LIST) });
+  }
+
+  /** The same list as poolguard asks for it, only fetched. */
+  async listNodesAsProtobuf(): Promise<void> {
+    const accept = acceptFor(nodes, METADATA_LIST, [PROTOBUF]);
+    await (await this.plane.api.stream('/api/v1/nodes', { accept })).toArray();
   }
 
   async #delete(name: string): Promise<void> {
