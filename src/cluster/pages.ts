@@ -12,9 +12,10 @@ export interface ListOptions {
   readonly mayBeStale?: boolean;
 }
 
-// Each page is a round trip, and all of a page is in memory at once.
+// Each page is a round trip, and all of a page is in memory at once. One object can take 9 MiB:
+// etcd's 1.5, with each `<` grown to six bytes.
 const METADATA_PAGE = { objects: 2500, bytes: 32 * 2 ** 20 };
-const OBJECT_PAGE = { objects: 250, bytes: 8 * 2 ** 20 };
+const OBJECT_PAGE = { objects: 250, bytes: 12 * 2 ** 20 };
 
 const jsonPage = v.object({
   metadata: section({ resourceVersion: v.string(), continue: text }),
@@ -22,8 +23,8 @@ const jsonPage = v.object({
 });
 
 /**
- * The pages of one list. Anyone who may write a ConfigMap can make it large and label it as a
- * mirror, so a page of too many bytes is dropped, and asked for again with fewer objects.
+ * The pages of one list, each good until the next is asked for. Anyone who may write a ConfigMap can
+ * make it large and label it as a mirror, so a page of too many bytes is asked for again, smaller.
  */
 export async function* pagesOf(
   api: ApiClient,
@@ -38,27 +39,38 @@ export async function* pagesOf(
   for (let limit = objects, token = ''; ; resourceVersion = '') {
     const query = { limit: String(limit), resourceVersion, continue: token };
     const response = await api.stream(collectionPath(resource, version, query), { accept, signal });
-    const page = await readPage(response, limit > 1 ? bytes : Infinity);
-    if (!page) {
-      limit = Math.ceil(limit / 8);
-      continue;
+    // Unlike that of a Buffer, this memory is given back at once, and leaves no holes behind.
+    const memory = new ArrayBuffer(0, { maxByteLength: bytes });
+    try {
+      if (!(await fill(memory, response))) {
+        if (limit === 1) throw new Error('an object is too large to read');
+        limit = Math.ceil(limit / 8);
+        continue;
+      }
+      const page = decode(Buffer.from(memory), response);
+      yield page;
+      token = page.metadata.continue;
+      if (!token) return;
+    } finally {
+      memory.resize(0);
     }
-    yield page;
-    token = page.metadata.continue;
-    if (!token) return;
   }
 }
 
-async function readPage(response: IncomingMessage, maxBytes: number): Promise<Page | undefined> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response) {
-    size += (chunk as Buffer).length;
-    if (size > maxBytes) return undefined;
-    chunks.push(chunk as Buffer);
+/** Returns false if the response does not fit. */
+async function fill(memory: ArrayBuffer, response: IncomingMessage): Promise<boolean> {
+  const bytes = new Uint8Array(memory);
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    const end = memory.byteLength;
+    if (end + chunk.length > memory.maxByteLength) return false;
+    memory.resize(end + chunk.length);
+    bytes.set(chunk, end);
   }
-  const body = Buffer.concat(chunks);
-  return response.headers['content-type']?.startsWith(PROTOBUF)
+  return true;
+}
+
+function decode(body: Buffer, { headers }: IncomingMessage): Page {
+  return headers['content-type']?.startsWith(PROTOBUF)
     ? decodeMetadataList(body)
     : read(jsonPage, parseJson(body.toString()), 'the list');
 }
