@@ -1,5 +1,5 @@
 import { isRecord } from '../kube/shape.ts';
-import { isStripped, specOf, type Manifest } from './machine-config-spec.ts';
+import { specOf, type Manifest } from './machine-config-spec.ts';
 
 /**
  * A section as its single settings, keyed by their place in it. MCO's merge overrides field by
@@ -31,9 +31,8 @@ export function fieldOf(section: Section): string {
 /** One section of some MachineConfigs, which come in merge order. */
 export function mergedSettings(inputs: readonly Manifest[], section: Section): Settings {
   const settings = new Map<string, unknown>();
-  for (const spec of inputs.map(specOf)) {
-    const { fips, ignition } = spec;
-    if (section === 'passwd.users' && isStripped(spec)) settings.set(UNKNOWN_SETTING, true);
+  for (const { fips, ignition, stripped } of inputs.map(specOf)) {
+    if (section === 'passwd.users' && stripped) settings.set(UNKNOWN_SETTING, true);
     // One `fips: true` is enough, so a false one overrides nothing.
     const root: unknown = { ...ignition.config, fips: fips || undefined };
     flatten(

@@ -24,6 +24,8 @@ export interface Spec extends Conformed<typeof MACHINE_CONFIG_SPEC> {
   readonly ignition: ReadIgnition;
   /** Those outside `config`, which the API server or HyperShift refuses before MCO sees them. */
   readonly wrongTypes: readonly Fault[];
+  /** It comes from a dump that has removed its files and users. */
+  readonly stripped: boolean;
 }
 
 export interface Manifest {
@@ -33,11 +35,16 @@ export interface Manifest {
 /** A real rendered config has a tenth of this. */
 const MAX_VALUES = 20_000;
 
-export const specOf = memoize(({ spec }: Manifest): Spec => {
+export const specOf = memoize(({ spec, stripped }: Manifest): Spec => {
   refuseVastSpec(spec);
   const wrongTypes: Fault[] = [];
   const fields = conform(spec, MACHINE_CONFIG_SPEC, 'spec', notingIn(wrongTypes));
-  return { ...fields, wrongTypes, ignition: readIgnition(fields?.config) };
+  return {
+    ...fields,
+    wrongTypes,
+    stripped: stripped === true,
+    ignition: readIgnition(fields?.config),
+  };
 });
 
 function refuseVastSpec(spec: unknown): void {
@@ -58,7 +65,7 @@ export const machineConfigFaults = memoize(
     if (isRedacted(spec)) return [unchecked(CONFIG, 'has been redacted')];
     const { ignition } = spec;
     return capped([
-      ...(isStripped(spec) ? [unchecked(CONFIG, 'has had its files and users removed')] : []),
+      ...(spec.stripped ? [unchecked(CONFIG, 'has had its files and users removed')] : []),
       ...ignition.faults,
       ...storageFaults(ignition, gzip ?? new GzipTester()),
       ...systemdFaults(ignition),
@@ -138,11 +145,4 @@ export function isRedacted({ config }: Spec): boolean {
       typeof value === 'object' &&
       Object.values(value ?? {}).some((child) => holdsMark(child, levels - 1)));
   return holdsMark(config, 6);
-}
-
-/** An Insights archive has null in place of every config's files and users. */
-export function isStripped({ config }: Spec): boolean {
-  const isNull = (section: string, field: string): boolean =>
-    isRecord(config) && isRecord(config[section]) && config[section][field] === null;
-  return isNull('storage', 'files') && isNull('passwd', 'users');
 }

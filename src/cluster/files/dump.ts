@@ -1,7 +1,5 @@
-import { kindOf, Kinds, type Kind } from '../../kube/kinds.ts';
-import { LAST_APPLIED, type KubeObject } from '../../kube/object.ts';
-import { isRecord } from '../../kube/shape.ts';
-import { Annotation, isRenderedConfig } from '../../mco/names.ts';
+import { kindOf, type Kind } from '../../kube/kinds.ts';
+import type { KubeObject } from '../../kube/object.ts';
 import { Snapshot } from '../snapshot.ts';
 import { archiveType, entriesInArchive } from './archive.ts';
 import { Collection } from './collection.ts';
@@ -9,6 +7,7 @@ import { documentsIn, listedKind, objectsIn, typeOf, type Document } from './doc
 import { describeFileError, entriesAt, type Entry } from './entries.ts';
 import { placeOf, type Place } from './layout.ts';
 import { admit } from './objects.ts';
+import { trim } from './trim.ts';
 
 export interface DumpOptions {
   /** Rendered configs whose files and units are wanted. Those of the rest are dropped on arrival. */
@@ -98,7 +97,7 @@ class DumpReader {
     if (place.guest) this.#collection.noteGuestNode();
     else this.#collection.noteObject(kind, object);
     // A copy, because a parsed string keeps the whole of its file in memory.
-    const copy = structuredClone(trim(object, kind, place, this.options));
+    const copy = structuredClone(trim(object, kind, place, this.options.keepWhole));
     (place.guest ? this.#guestNodes : this.#objects).push(copy);
   }
 
@@ -106,41 +105,4 @@ class DumpReader {
     this.#broken.push(`${file}: ${describeFileError(error)}`);
     this.#collection.noteLoss(file, kind, text);
   }
-}
-
-/** Drops what no rule reads, which is nearly all of a dump's weight. */
-function trim(
-  object: KubeObject,
-  kind: Kind,
-  { guest }: Place,
-  { keepWhole }: DumpOptions,
-): KubeObject {
-  // A guest's config annotations mean nothing beside the management cluster's MachineConfigs.
-  const isKept = (key: string): boolean =>
-    guest ? key === Annotation.state || key === Annotation.reason : key !== LAST_APPLIED;
-  const annotations = Object.fromEntries(
-    Object.entries(object.metadata.annotations).filter(([key]) => isKept(key)),
-  );
-  const bare = {
-    apiVersion: object.apiVersion,
-    kind: object.kind,
-    metadata: { ...object.metadata, annotations },
-  };
-  const { spec } = object;
-
-  if (kind === Kinds.Node) return bare;
-  const { name } = object.metadata;
-  if (
-    kind === Kinds.MachineConfig &&
-    isRenderedConfig(object.metadata) &&
-    !keepWhole?.has(name) &&
-    isRecord(spec) &&
-    isRecord(spec.config)
-  ) {
-    const storage = isRecord(spec.config.storage)
-      ? { ...spec.config.storage, files: spec.config.storage.files && [] }
-      : undefined;
-    return { ...bare, spec: { ...spec, config: { ...spec.config, storage, systemd: undefined } } };
-  }
-  return { ...object, ...bare };
 }

@@ -464,4 +464,10 @@ export const cases = [
     create: mc(file({ path })),
     ...wording,
   })),
+  {
+    verdict: 'allowed',
+    name: 'lists that a template left null',
+    cluster,
+    create: mc(o.ignition({ storage: { files: null }, passwd: { users: null } })),
+  },
 ];
