@@ -47,7 +47,8 @@ export async function* pagesOf(
         limit = Math.ceil(limit / 8);
         continue;
       }
-      const page = decode(Buffer.from(memory), response);
+      // A view of a fixed length is quicker to read than one that follows its buffer.
+      const page = decode(Buffer.from(memory, 0, memory.byteLength), response, resource);
       yield page;
       token = page.metadata.continue;
       if (!token) return;
@@ -69,8 +70,8 @@ async function fill(memory: ArrayBuffer, response: IncomingMessage): Promise<boo
   return true;
 }
 
-function decode(body: Buffer, { headers }: IncomingMessage): Page {
+function decode(body: Buffer, { headers }: IncomingMessage, resource: Resource): Page {
   return headers['content-type']?.startsWith(PROTOBUF)
-    ? decodeMetadataList(body)
+    ? decodeMetadataList(body, resource.onlyAnnotations)
     : read(jsonPage, parseJson(body.toString()), 'the list');
 }

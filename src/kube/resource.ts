@@ -7,6 +7,8 @@ export interface Resource<T extends Named = Named> {
   readonly id: string;
   readonly kind: Kind;
   readonly metadataOnly?: true;
+  /** If set, `reduce` reads no label and no annotation but these, so a list may skip the rest. */
+  readonly onlyAnnotations?: readonly string[];
   /** Only objects that carry all of these labels, with any value. */
   readonly withLabels?: readonly string[];
   reduce(object: KubeObject): T;

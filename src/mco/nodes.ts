@@ -23,6 +23,7 @@ export const nodes: Resource<Node> = {
   id: 'nodes',
   kind: Kinds.Node,
   metadataOnly: true,
+  onlyAnnotations: Object.values(Annotation),
   reduce: ({ metadata: { name, annotations } }) => ({
     name,
     currentConfig: annotations[Annotation.currentConfig] ?? '',

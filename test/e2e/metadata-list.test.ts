@@ -13,6 +13,14 @@ describeLive('a list of metadata in binary form', () => {
     Buffer.concat(await (await cluster.plane.api.stream(path, { accept })).toArray());
   const metadataIn = ({ items }) => [...items].map((item) => readObject(item).metadata);
 
+  const everyAnnotation = {
+    currentConfig: 'rendered-infra-1',
+    desiredConfig: 'rendered-infra-2',
+    firstPivotConfig: 'rendered-infra-0',
+    customPoolLabelsApplied: '',
+    state: 'Degraded',
+  };
+
   beforeAll(async () => {
     const owner = await cluster.create(o.pool('worker'));
     const metadata = {
@@ -23,7 +31,10 @@ describeLive('a list of metadata in binary form', () => {
       o.terminating(o.withMetadata(o.rendered('rendered-worker-1', owner), metadata)),
       o.machineConfig('50-a'),
       o.settledNode('a', 'rendered-worker-1'),
-      o.node('b'),
+      o.annotated(o.node('b', { ...everyAnnotation, reason: 'größer' }), {
+        'machineconfiguration.openshift.io/statE': 'a near miss',
+        'machineconfiguration.openshift.io/stat': 'a prefix',
+      }),
       o.configMap('namespaced', {}),
     );
   });
@@ -36,6 +47,16 @@ describeLive('a list of metadata in binary form', () => {
       );
     },
   );
+
+  test('a Node reduces to the same record when all else is stepped over', async () => {
+    const recordsIn = ({ items }) => [...items].map((item) => nodes.reduce(readObject(item)));
+    const bytes = await binary(pathOf(Kinds.Node));
+    const skimmed = () => decodeMetadataList(bytes, nodes.onlyAnnotations);
+    expect(recordsIn(skimmed())).toEqual(
+      recordsIn(await cluster.plane.api.json(pathOf(Kinds.Node))),
+    );
+    expect(JSON.stringify(metadataIn(skimmed()))).not.toMatch(/near miss|prefix/);
+  });
 
   test('one page leads to the next', async () => {
     const page = async (token) =>
