@@ -1,5 +1,7 @@
 import { timedOut } from './timing.ts';
 
+const MAX_REST_MS = 250;
+
 interface Waiter<T> {
   resolve(value: T): void;
   reject(error: unknown): void;
@@ -18,6 +20,7 @@ interface Flight<T> {
 export class SharedRead<T> {
   #flight: Flight<T> | undefined;
   #queued = new Set<Waiter<T>>();
+  #resting = false;
 
   constructor(private readonly read: (signal: AbortSignal) => Promise<T>) {}
 
@@ -44,16 +47,27 @@ export class SharedRead<T> {
     if (flight?.waiters.delete(waiter) && flight.waiters.size === 0) flight.controller.abort();
   }
 
+  /** In a burst, a rest as long as the read gathers more callers and spares the API server. */
+  #rest(readMs: number): void {
+    this.#resting = true;
+    const wake = (): void => {
+      this.#resting = false;
+      this.#startNext();
+    };
+    setTimeout(wake, Math.min(readMs, MAX_REST_MS));
+  }
+
   #startNext(): void {
-    if (this.#flight || this.#queued.size === 0) return;
+    if (this.#flight || this.#resting || this.#queued.size === 0) return;
     const waiters = this.#queued;
     const controller = new AbortController();
     this.#queued = new Set();
-    this.#flight = { began: performance.now(), waiters, controller };
+    const began = performance.now();
+    this.#flight = { began, waiters, controller };
     const land = (settle: (waiter: Waiter<T>) => void): void => {
       this.#flight = undefined;
       waiters.forEach(settle);
-      this.#startNext();
+      if (this.#queued.size > 0) this.#rest(performance.now() - began);
     };
     this.read(controller.signal).then(
       (value) => land((waiter) => waiter.resolve(value)),
