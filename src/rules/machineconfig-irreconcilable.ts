@@ -145,7 +145,7 @@ async function auditPool(view: ClusterView, pool: Pool): Promise<Finding[]> {
     const culprits = inputs
       .filter((input) => stuckOn.some((key) => settings([input]).has(key)))
       .map(({ metadata }) => metadata);
-    const problem = `${fieldOf(section)}, which is fixed once a node is installed`;
+    const problem = `${fieldOf(section)}, which can be set only at install`;
     // A setting that no input has may also be in a MachineConfig that a dump left out.
     findings.push(
       culprits[0]
