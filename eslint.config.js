@@ -3,7 +3,21 @@ import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
 /** Each folder may import only from those before it. */
-const LAYERS = 'text kube mco hypershift cluster rules engine mutations tls server cli'.split(' ');
+const LAYERS = [
+  'text',
+  'kube',
+  'mco',
+  'hypershift',
+  'kinds',
+  'view',
+  'planner',
+  'rules',
+  'engine',
+  'controllers',
+  'commands',
+  'webhook',
+  'cli',
+];
 
 export default defineConfig(
   { ignores: ['dist'] },

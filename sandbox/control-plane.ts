@@ -2,10 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ApiClient } from '../src/cluster/api-client.ts';
-import { loadKubeConfig } from '../src/cluster/kubeconfig.ts';
-import { issueAuthority, issueServing, serviceNames, validFor } from '../src/tls/issue.ts';
-import type { KeyPair } from '../src/tls/key-pair.ts';
+import { ApiClient } from '../src/kube/client/api-client.ts';
+import { loadKubeConfig } from '../src/kube/client/kubeconfig.ts';
+import {
+  issueAuthority,
+  issueServing,
+  serviceNames,
+  validFor,
+} from '../src/controllers/certificates/issue.ts';
+import type { KeyPair } from '../src/controllers/certificates/key-pair.ts';
 import { requireProgram, type Program } from './binaries.ts';
 import { Daemon, freePort, LOOPBACK, run, type Ran } from './processes.ts';
 

@@ -1,5 +1,5 @@
-import type { ApiClient } from '../src/cluster/api-client.ts';
-import { groupPath } from '../src/cluster/paths.ts';
+import type { ApiClient } from '../src/kube/client/api-client.ts';
+import { groupPath } from '../src/kube/client/paths.ts';
 import { HYPERSHIFT_GROUP, Kinds, type Kind } from '../src/kube/kinds.ts';
 import { waitFor } from './processes.ts';
 import { create, type Manifest } from './store.ts';

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { colour } from '../src/cli/terminal.ts';
-import { loadManifests } from '../src/cluster/files/manifests.ts';
+import { loadManifests } from '../src/view/files/manifests.ts';
 import { messageOf } from '../src/text/escape.ts';
 import { CONTROL_PLANE, howToGet, installPrograms, requireProgram } from './binaries.ts';
 import { ControlPlane } from './control-plane.ts';

@@ -1,6 +1,6 @@
-import { hasStatus, type ApiClient } from '../src/cluster/api-client.ts';
-import { pathOf } from '../src/cluster/paths.ts';
-import { ifNotFound } from '../src/cluster/reader.ts';
+import { hasStatus, type ApiClient } from '../src/kube/client/api-client.ts';
+import { pathOf } from '../src/kube/client/paths.ts';
+import { ifNotFound } from '../src/kube/client/reader.ts';
 
 export interface Manifest {
   readonly apiVersion: string;

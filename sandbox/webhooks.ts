@@ -1,4 +1,4 @@
-import { ifNotFound } from '../src/cluster/reader.ts';
+import { ifNotFound } from '../src/kube/client/reader.ts';
 import { Kinds, type Kind } from '../src/kube/kinds.ts';
 import type { ControlPlane } from './control-plane.ts';
 import { LOOPBACK, waitFor } from './processes.ts';

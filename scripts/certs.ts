@@ -1,5 +1,10 @@
 import { writeFileSync } from 'node:fs';
-import { issueAuthority, issueServing, serviceNames, validFor } from '../src/tls/issue.ts';
+import {
+  issueAuthority,
+  issueServing,
+  serviceNames,
+  validFor,
+} from '../src/controllers/certificates/issue.ts';
 
 const hosts = ['localhost', '127.0.0.1', ...serviceNames('poolguard')];
 const authority = await issueAuthority(validFor(90));

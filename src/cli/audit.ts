@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { audit, isAuditable } from '../engine/audit.ts';
+import { audit, isAuditable } from '../commands/audit.ts';
 import { openView, type Source } from './connect.ts';
 import {
   clusterOptions,

@@ -1,9 +1,9 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { loadManifests, type Manifest } from '../cluster/files/manifests.ts';
-import { loadKubeConfig } from '../cluster/kubeconfig.ts';
-import { Snapshot } from '../cluster/snapshot.ts';
-import { checkApply, checkDelete } from '../engine/check.ts';
-import type { Report } from '../engine/report.ts';
+import { loadManifests, type Manifest } from '../view/files/manifests.ts';
+import { loadKubeConfig } from '../kube/client/kubeconfig.ts';
+import { Snapshot } from '../view/snapshot.ts';
+import { checkApply, checkDelete } from '../commands/check.ts';
+import type { Report } from '../commands/report.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { openView, type Opened, type Source } from './connect.ts';
 import {

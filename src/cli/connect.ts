@@ -1,8 +1,8 @@
-import { ApiClient, describeFailure, hasStatus } from '../cluster/api-client.ts';
-import { ApiView } from '../cluster/api-view.ts';
-import { loadDump } from '../cluster/files/dump.ts';
-import { loadKubeConfig, type ClusterChoice } from '../cluster/kubeconfig.ts';
-import type { ClusterView } from '../kube/view.ts';
+import { ApiClient, describeFailure, hasStatus } from '../kube/client/api-client.ts';
+import { ApiView } from '../view/live/api-view.ts';
+import { loadDump } from '../view/files/dump.ts';
+import { loadKubeConfig, type ClusterChoice } from '../kube/client/kubeconfig.ts';
+import type { View } from '../view/view.ts';
 import { Progress } from './terminal.ts';
 
 const PATIENCE_MS = 10_000;
@@ -27,7 +27,7 @@ export interface Source extends ClusterChoice {
 }
 
 export interface Opened {
-  readonly view: ClusterView;
+  readonly view: View;
   /** The files of a dump that could not be read. */
   readonly broken: readonly string[];
   /** It is a dump, and holds no object of a kind that poolguard reads. */

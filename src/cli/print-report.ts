@@ -1,4 +1,4 @@
-import type { Report, Reported } from '../engine/report.ts';
+import type { Report, Reported } from '../commands/report.ts';
 import { keyOf } from '../kube/object.ts';
 import { printable } from '../text/escape.ts';
 import { count } from '../text/phrases.ts';

@@ -1,9 +1,9 @@
 import { Command, Option } from 'commander';
-import { holdings, type Holding } from '../engine/holdings.ts';
+import { holdings, type Holding } from '../commands/refs.ts';
 import { MCO_GROUP } from '../kube/kinds.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { readReferences } from '../mco/holders.ts';
-import { printable, word } from '../text/escape.ts';
+import { printable, shellQuote } from '../text/escape.ts';
 import { openView, type Source } from './connect.ts';
 import { clusterOptions, examples, fromOption, outputOption, withOptions } from './options.ts';
 import { aligned, colour, errorLine, printJson } from './terminal.ts';
@@ -53,7 +53,7 @@ async function run(wanted: string | undefined, flags: RefsFlags): Promise<void> 
     throw new Error(
       name === undefined
         ? 'there are no rendered configs'
-        : `there is no rendered config ${word(name)}`,
+        : `there is no rendered config ${shellQuote(name)}`,
     );
   }
   const rows = known.filter(({ status }) => !flags.unused || status === 'safe');
@@ -64,7 +64,7 @@ async function run(wanted: string | undefined, flags: RefsFlags): Promise<void> 
   } else for (const row of rows) console.log(`machineconfig.${MCO_GROUP}/${row.name}`);
 }
 
-async function requireAllHolders(view: ClusterView): Promise<void> {
+async function requireAllHolders(view: View): Promise<void> {
   const [gap] = (await readReferences((resource) => view.confirmed(resource))).gaps;
   if (gap) throw new Error(`cannot tell what is unused: ${gap.message}`);
 }
@@ -82,5 +82,5 @@ function table(rows: readonly Holding[]): string {
 
 function holdersOf({ name, status, holders }: Holding): string {
   const lines = holders.map((holder) => [holder.kind, printable(holder.name), holder.field]);
-  return `${word(name)}: ${status}\n\n${aligned([['KIND', 'NAME', 'FIELD'].map(colour.bold), ...lines])}`;
+  return `${shellQuote(name)}: ${status}\n\n${aligned([['KIND', 'NAME', 'FIELD'].map(colour.bold), ...lines])}`;
 }

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import * as v from 'valibot';
-import type { ApiClient } from '../cluster/api-client.ts';
-import { ApiView } from '../cluster/api-view.ts';
-import type { ClusterChoice } from '../cluster/kubeconfig.ts';
-import { pathOf } from '../cluster/paths.ts';
+import type { ApiClient } from '../kube/client/api-client.ts';
+import { ApiView } from '../view/live/api-view.ts';
+import type { ClusterChoice } from '../kube/client/kubeconfig.ts';
+import { pathOf } from '../kube/client/paths.ts';
 import { list, read } from '../kube/shape.ts';
 import { FINALIZER, hasFinalizer, machineConfigs } from '../mco/machine-configs.ts';
-import { setFinalizer } from '../mutations/finalizers.ts';
-import { word } from '../text/escape.ts';
+import { setFinalizer } from '../controllers/finalizer.ts';
+import { shellQuote } from '../text/escape.ts';
 import { count } from '../text/phrases.ts';
 import { connect } from './connect.ts';
 import { clusterOptions, examples, namespaceName, withOptions } from './options.ts';
@@ -52,7 +52,7 @@ async function run(flags: ClusterChoice & { waitForPods?: string }): Promise<voi
       if (!(await setFinalizer(api, config, false))) continue;
       released++;
       if (config.terminating) {
-        console.log(`${word(config.name)} was waiting to be deleted, and may now be gone.`);
+        console.log(`${shellQuote(config.name)} was waiting to be deleted, and may now be gone.`);
       }
     }
   }

@@ -1,10 +1,10 @@
 import { Command, Option } from 'commander';
-import { describeFailure, hasStatus } from '../cluster/api-client.ts';
-import { ApiView } from '../cluster/api-view.ts';
-import { documentsIn, objectsIn } from '../cluster/files/documents.ts';
-import { describeFileError, entriesAt } from '../cluster/files/entries.ts';
-import type { ClusterChoice } from '../cluster/kubeconfig.ts';
-import { pathOf } from '../cluster/paths.ts';
+import { describeFailure, hasStatus } from '../kube/client/api-client.ts';
+import { ApiView } from '../view/live/api-view.ts';
+import { documentsIn, objectsIn } from '../view/files/documents.ts';
+import { describeFileError, entriesAt } from '../view/files/entries.ts';
+import type { ClusterChoice } from '../kube/client/kubeconfig.ts';
+import { pathOf } from '../kube/client/paths.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { readObject, type KubeObject } from '../kube/object.ts';
 import { describeHolders, readReferences } from '../mco/holders.ts';
@@ -13,7 +13,7 @@ import { machineConfigs } from '../mco/machine-configs.ts';
 import { poolInName } from '../mco/names.ts';
 import { pools } from '../mco/pools.ts';
 import { flawInCopy, NODE_COPY, restored } from '../mco/restoration.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { count } from '../text/phrases.ts';
 import { connect } from './connect.ts';
 import { clusterOptions, examples, withOptions } from './options.ts';
@@ -67,7 +67,7 @@ async function run(flags: ClusterChoice & { filename: string; confirm?: true }):
       const exists =
         'it exists, and restore never overwrites. A node in the middle of an update holds its newer config';
       throw new Error(
-        `cannot create ${word(name)}: ${hasStatus(error, 409) ? exists : describeFailure(error)}`,
+        `cannot create ${shellQuote(name)}: ${hasStatus(error, 409) ? exists : describeFailure(error)}`,
       );
     });
 
@@ -80,7 +80,7 @@ async function run(flags: ClusterChoice & { filename: string; confirm?: true }):
     [
       '  Owner:',
       liveOwner
-        ? `MachineConfigPool ${word(liveOwner.name)}`
+        ? `MachineConfigPool ${shellQuote(liveOwner.name)}`
         : 'none, since its pool is gone or going',
     ],
     ...(holders.length > 0 ? holders : ['nothing that could be seen']).map((line, index) => [
@@ -89,7 +89,7 @@ async function run(flags: ClusterChoice & { filename: string; confirm?: true }):
     ]),
   ];
   console.log(
-    `${flags.confirm ? 'Created' : 'Would create'} MachineConfig ${word(name)}\n${aligned(facts)}\n`,
+    `${flags.confirm ? 'Created' : 'Would create'} MachineConfig ${shellQuote(name)}\n${aligned(facts)}\n`,
   );
   console.log(
     [

@@ -1,7 +1,7 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Reported } from '../engine/report.ts';
+import type { Reported } from '../commands/report.ts';
 import { RULES } from '../rules/index.ts';
 
 export function toSarif(

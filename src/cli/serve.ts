@@ -1,9 +1,9 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { ApiClient } from '../cluster/api-client.ts';
-import { loadKubeConfig, type ClusterChoice } from '../cluster/kubeconfig.ts';
+import { ApiClient } from '../kube/client/api-client.ts';
+import { loadKubeConfig, type ClusterChoice } from '../kube/client/kubeconfig.ts';
 import { MODES, type Mode } from '../engine/policy.ts';
-import { MUTATIONS, type MutationId } from '../mutations/mutations.ts';
-import type { ServeOptions } from '../server/serve.ts';
+import { MUTATIONS, type MutationId } from '../webhook/mutations.ts';
+import type { ServeOptions } from '../webhook/serve.ts';
 import {
   clusterOptions,
   commaList,
@@ -87,7 +87,7 @@ async function run(flags: ServeFlags): Promise<void> {
   // Loaded here so that the other commands start without the server's libraries.
   const [{ default: pino }, { serve }] = await Promise.all([
     import('pino'),
-    import('../server/serve.ts'),
+    import('../webhook/serve.ts'),
   ]);
   const log = pino(
     {

@@ -1,4 +1,4 @@
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { oneLine } from '../text/phrases.ts';
 import { CANNOT_TELL, type Decision, type Result } from './decision.ts';
 import { ALLOW, ALLOW_UNTIL } from './override.ts';
@@ -50,8 +50,8 @@ function describeOverride({ request, override, results }: Decision, denials: Res
     return `${lapsed}To apply it anyway, give it the annotation ${ALLOW}: ${ids}`;
   }
   const command = [
-    `oc annotate ${request.kind.shortName} ${word(request.name)}`,
-    request.namespace && `-n ${word(request.namespace)}`,
+    `oc annotate ${request.kind.shortName} ${shellQuote(request.name)}`,
+    request.namespace && `-n ${shellQuote(request.namespace)}`,
     `${ALLOW}=${ids}`,
     override.lapsed && `${ALLOW_UNTIL}-`,
     override.ids.length > 0 && '--overwrite',

@@ -1,7 +1,7 @@
 import { CannotTell } from '../kube/cannot-tell.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { readObject } from '../kube/object.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { isRendered } from '../mco/names.ts';
 import type { Change, Finding, Rule } from '../rules/rule.ts';
 import { CANNOT_TELL, OUTCOMES } from './decision.ts';
@@ -13,11 +13,7 @@ import { actionOf, isPlatform, type Policy } from './policy.ts';
 type Attempt = { rule: Rule; findings: Finding[] } | { rule: Rule; error: unknown };
 
 /** Runs the rules over one write. It never rejects: a failure becomes a "cannot tell". */
-export async function review(
-  request: Request,
-  view: ClusterView,
-  policy: Policy,
-): Promise<Decision> {
+export async function review(request: Request, view: View, policy: Policy): Promise<Decision> {
   const rules = policy.rules.filter((rule) => applies(rule, request, policy));
   let override: Override = { ids: [] };
   let attempts: Attempt[];
@@ -55,7 +51,7 @@ export function readChange(request: Request): Change {
   return { operation, kind, cascade, time, mayQuote, object: subject, oldObject: replaced };
 }
 
-async function attempt(rule: Rule, change: Change, view: ClusterView): Promise<Attempt> {
+async function attempt(rule: Rule, change: Change, view: View): Promise<Attempt> {
   try {
     return { rule, findings: (await rule.review?.(change, view)) ?? [] };
   } catch (error) {

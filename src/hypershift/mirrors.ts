@@ -3,7 +3,7 @@ import { HYPERSHIFT_GROUP, Kinds } from '../kube/kinds.ts';
 import type { Named } from '../kube/object.ts';
 import type { Resource } from '../kube/resource.ts';
 import { read } from '../kube/shape.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { mirrorName } from './mirror-name.ts';
 import { controlPlaneNamespace, type NodePool } from './node-pools.ts';
 import { sourceOf, type Source } from './source.ts';
@@ -41,7 +41,7 @@ export function mirrorRef(pool: NodePool, source: string): Required<Named> {
 
 /** A miss in the cache is confirmed: the mirror may be new, or in a namespace that a dump left out. */
 export async function immutableMirrorOf(
-  view: ClusterView,
+  view: View,
   pool: NodePool,
   source: string,
 ): Promise<Mirror | undefined> {

@@ -1,6 +1,6 @@
 import { CannotTell } from '../kube/cannot-tell.ts';
 import { Kinds } from '../kube/kinds.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import type { Fault } from '../mco/fault.ts';
 import type { NodePool, ReferenceField } from './node-pools.ts';
 import { isKind, type PayloadDocument } from './payload.ts';
@@ -25,7 +25,7 @@ export interface PoolFault extends Fault {
 
 /** Reads the pool's ConfigMaps live. `written` stands in for the stored one of its name. */
 export async function loadPoolConfig(
-  view: ClusterView,
+  view: View,
   pool: NodePool,
   written?: { name: string; source: Source | undefined },
 ): Promise<PoolConfig> {

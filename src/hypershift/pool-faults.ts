@@ -4,10 +4,10 @@ import { conform, LENIENTLY } from '../kube/conform.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { keyOf } from '../kube/object.ts';
 import { list, read, section } from '../kube/shape.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { invalid } from '../mco/fault.ts';
-import { refusal, since } from '../mco/releases.ts';
-import { word } from '../text/escape.ts';
+import { certaintyOf, since } from '../mco/releases.ts';
+import { shellQuote } from '../text/escape.ts';
 import {
   generatedKubeletConfigs,
   MIRROR_LABEL,
@@ -34,7 +34,7 @@ const capabilities = v.object({
 });
 
 /** Everything for which the operator would stop reconciling the pool. */
-export async function poolFaults(config: PoolConfig, view: ClusterView): Promise<PoolFault[]> {
+export async function poolFaults(config: PoolConfig, view: View): Promise<PoolFault[]> {
   const always = [
     ...[...new Set(config.config)].flatMap(configPayloadFaults),
     ...runtimeFaults(config),
@@ -50,10 +50,7 @@ export async function poolFaults(config: PoolConfig, view: ClusterView): Promise
     : always;
 }
 
-async function hasNodeTuning(
-  { namespace, clusterName }: NodePool,
-  view: ClusterView,
-): Promise<boolean> {
+async function hasNodeTuning({ namespace, clusterName }: NodePool, view: View): Promise<boolean> {
   const cluster = await view.fetch(Kinds.HostedCluster, { namespace, name: clusterName });
   return !read(
     capabilities,
@@ -78,7 +75,7 @@ function runtimeFaults(config: PoolConfig): PoolFault[] {
   ];
 }
 
-async function countFaults(config: PoolConfig, view: ClusterView): Promise<PoolFault[]> {
+async function countFaults(config: PoolConfig, view: View): Promise<PoolFault[]> {
   const { pool } = config;
   const kubeletConfigs = documentsOf(config, KUBELET_CONFIG).length;
   const profiles = documentsOf(config, PERFORMANCE_PROFILE).length;
@@ -110,7 +107,8 @@ async function countFaults(config: PoolConfig, view: ClusterView): Promise<PoolF
     // A new pool has no status yet, but its nodes will run its target.
     const certain =
       exists ||
-      (!pool.versions[0] && refusal(GENERATES_KUBELET_CONFIG, [pool.targetVersion]) === 'certain');
+      (!pool.versions[0] &&
+        certaintyOf(GENERATES_KUBELET_CONFIG, [pool.targetVersion]) === 'certain');
     faults.push(
       invalid('spec.config', problem, fix, {
         rejectedBy: certain ? undefined : GENERATES_KUBELET_CONFIG,
@@ -122,7 +120,7 @@ async function countFaults(config: PoolConfig, view: ClusterView): Promise<PoolF
 
 async function mirrorNameFaults(
   { pool, config, tuningConfig }: PoolConfig,
-  view: ClusterView,
+  view: View,
 ): Promise<PoolFault[]> {
   const copied = new Set([
     ...config.filter((source) => source.isMirrored),
@@ -139,7 +137,7 @@ async function mirrorNameFaults(
     if (!problem) continue;
     const fault = invalid(
       '',
-      `would be mirrored as ${word(mirror.name)}, which ${problem}`,
+      `would be mirrored as ${shellQuote(mirror.name)}, which ${problem}`,
       'Give the ConfigMap or the NodePool another name, of under 50 characters.',
     );
     faults.push({ ...fault, source: name });
@@ -148,11 +146,7 @@ async function mirrorNameFaults(
 }
 
 /** The operator writes a mirror without asking whose the name is. */
-async function collision(
-  pool: NodePool,
-  source: string,
-  view: ClusterView,
-): Promise<string | undefined> {
+async function collision(pool: NodePool, source: string, view: View): Promise<string | undefined> {
   const mirror = mirrorRef(pool, source);
   const siblings = (await unlessCannotTell(view.cached(nodePools)))?.find(mirror.namespace) ?? [];
   for (const sibling of siblings.filter((other) => keyOf(other) !== keyOf(pool))) {
@@ -160,7 +154,7 @@ async function collision(
     const theirs =
       name && (await view.fetch(Kinds.ConfigMap, { namespace: sibling.namespace, name }));
     if (theirs && sourceOf(theirs).isMirrored) {
-      return `is also a mirror of NodePool ${word(sibling.name)}`;
+      return `is also a mirror of NodePool ${shellQuote(sibling.name)}`;
     }
   }
   if ((await unlessCannotTell(view.cached(mirrors)))?.get(mirror)) return undefined;

@@ -1,7 +1,7 @@
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { conform, LENIENTLY } from '../kube/conform.ts';
 import { memoize } from '../kube/memoize.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { ROLE_LABEL } from '../mco/names.ts';
 import { blocks, immutableMirrorOf } from './mirrors.ts';
 import { configKindOf, METADATA, PERFORMANCE_PROFILE, TUNED } from './payload-kinds.ts';
@@ -14,7 +14,7 @@ import { digestOf } from './source.ts';
 export async function rollsNodes(
   before: PoolConfig,
   after: PoolConfig,
-  view: ClusterView,
+  view: View,
 ): Promise<'will' | 'may' | 'no'> {
   const [gap] = [...before.gaps, ...after.gaps];
   if (gap) throw gap;
@@ -36,7 +36,7 @@ export async function rollsNodes(
     : 'no';
 }
 
-async function isRefused(config: PoolConfig, view: ClusterView): Promise<boolean> {
+async function isRefused(config: PoolConfig, view: View): Promise<boolean> {
   return (
     config.missing.length > 0 ||
     (await poolFaults(config, view)).some(
@@ -45,12 +45,12 @@ async function isRefused(config: PoolConfig, view: ClusterView): Promise<boolean
   );
 }
 
-async function isWedged(config: PoolConfig, view: ClusterView): Promise<boolean> {
+async function isWedged(config: PoolConfig, view: View): Promise<boolean> {
   return (await matchesWithMirrors(config, view)).includes(false);
 }
 
 /** A return to what the mirrors hold is a return to what the nodes run. */
-async function isBackAtMirrors(config: PoolConfig, view: ClusterView): Promise<boolean> {
+async function isBackAtMirrors(config: PoolConfig, view: View): Promise<boolean> {
   const matches = await matchesWithMirrors(config, view);
   return matches.length > 0 && matches.every(Boolean);
 }
@@ -58,7 +58,7 @@ async function isBackAtMirrors(config: PoolConfig, view: ClusterView): Promise<b
 /** For each mirrored source, whether its immutable mirror holds the same. Undefined if it has none. */
 function matchesWithMirrors(
   { pool, config }: PoolConfig,
-  view: ClusterView,
+  view: View,
 ): Promise<(boolean | undefined)[]> {
   return Promise.all(
     config

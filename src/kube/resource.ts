@@ -12,7 +12,7 @@ export interface Resource<T extends Named = Named> {
   /** Only objects that carry all of these labels, with any value. */
   readonly withLabels?: readonly string[];
   reduce(object: KubeObject): T;
-  /** The keys under which `Table.find` returns the record. */
+  /** The keys under which `Indexer.find` returns the record. */
   indexKeys?(record: T): string[];
 }
 

@@ -1,4 +1,4 @@
-import { quote, word } from '../text/escape.ts';
+import { quote, shellQuote } from '../text/escape.ts';
 import { isDegraded, type Node } from './nodes.ts';
 
 export interface Diagnosis {
@@ -7,7 +7,7 @@ export interface Diagnosis {
 }
 
 export function onNode(node: string, command: string): string {
-  return `oc debug -q node/${word(node)} -- chroot /host ${command}`;
+  return `oc debug -q node/${shellQuote(node)} -- chroot /host ${command}`;
 }
 
 const CONFIG_NOT_FOUND =
@@ -33,7 +33,7 @@ const DIAGNOSES: readonly (Diagnosis & { sign: RegExp })[] = [
     cause: 'a MachineConfig writes to a read-only path',
     nextStep: (node, currentConfig) =>
       'Delete that MachineConfig, never a rendered one. A degraded node is not retargeted, so then point it back: ' +
-      `oc annotate node ${word(node)} --overwrite machineconfiguration.openshift.io/desiredConfig=${word(currentConfig || 'ITS-CURRENT-CONFIG')}`,
+      `oc annotate node ${shellQuote(node)} --overwrite machineconfiguration.openshift.io/desiredConfig=${shellQuote(currentConfig || 'ITS-CURRENT-CONFIG')}`,
   },
   {
     sign: /failed to drain node/,
@@ -57,7 +57,7 @@ const DIAGNOSES: readonly (Diagnosis & { sign: RegExp })[] = [
 const UNKNOWN: Diagnosis = {
   cause: 'poolguard does not know the cause',
   nextStep: (node) =>
-    `Read the daemon's reason: oc describe node ${word(node)} | grep machineconfiguration.openshift.io/reason`,
+    `Read the daemon's reason: oc describe node ${shellQuote(node)} | grep machineconfiguration.openshift.io/reason`,
 };
 
 export function diagnose(reason: string): Diagnosis {

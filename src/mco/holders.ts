@@ -2,8 +2,8 @@ import { CannotTell } from '../kube/cannot-tell.ts';
 import type { Kind } from '../kube/kinds.ts';
 import type { Named } from '../kube/object.ts';
 import type { Resource } from '../kube/resource.ts';
-import type { Table } from '../kube/table.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { Indexer } from '../kube/indexer.ts';
+import type { View } from '../view/view.ts';
 import { named } from '../text/phrases.ts';
 import { BUILD_REFERENCES, builds } from './builds.ts';
 import { NODE_REFERENCES, nodes } from './nodes.ts';
@@ -33,7 +33,7 @@ export interface References {
 }
 
 export async function readReferences(
-  list: (resource: Resource) => Promise<Table<Named>>,
+  list: (resource: Resource) => Promise<Indexer<Named>>,
 ): Promise<References> {
   const gaps: CannotTell[] = [];
   const sources = await Promise.all(
@@ -64,7 +64,7 @@ export async function readReferences(
 }
 
 /** One holder in the cache is enough. That there is none, only the API server can prove. */
-export async function findHolders(view: ClusterView, config: string): Promise<Holders[]> {
+export async function findHolders(view: View, config: string): Promise<Holders[]> {
   const cached = (await readReferences((resource) => view.cached(resource))).holdersOf(config);
   if (cached.length > 0) return cached;
   const references = await readReferences((resource) => view.confirmed(resource));

@@ -1,7 +1,7 @@
 import { Kinds } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { selects } from '../kube/selector.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { machineConfigs } from './machine-configs.ts';
 import { ROLE_LABEL } from './names.ts';
 import { pools, type Pool } from './pools.ts';
@@ -10,21 +10,14 @@ export function isInputOf(pool: Pool, machineConfig: KubeObject | undefined): bo
   return machineConfig !== undefined && selects(pool.selector, machineConfig.metadata.labels);
 }
 
-export async function poolsSelecting(
-  view: ClusterView,
-  machineConfig: KubeObject,
-): Promise<Pool[]> {
+export async function poolsSelecting(view: View, machineConfig: KubeObject): Promise<Pool[]> {
   return (await view.cached(pools))
     .all()
     .filter((pool) => !pool.terminating && isInputOf(pool, machineConfig));
 }
 
 /** The bodies of the other MachineConfigs that a pool merges, read live. */
-export async function otherInputs(
-  view: ClusterView,
-  pool: Pool,
-  except?: string,
-): Promise<KubeObject[]> {
+export async function otherInputs(view: View, pool: Pool, except?: string): Promise<KubeObject[]> {
   const selected = (await view.confirmed(machineConfigs))
     .all()
     .filter(({ name, labels }) => name !== except && selects(pool.selector, labels));

@@ -2,7 +2,7 @@ import { Kinds } from '../kube/kinds.ts';
 import { isTerminating } from '../kube/object.ts';
 import type { Resource } from '../kube/resource.ts';
 import type { StringMap } from '../kube/shape.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 
 export const OWN_PREFIX = 'poolguard.dev/';
 /** Keeps a deleted rendered config readable while it is needed. The name is a stored format. */
@@ -46,7 +46,7 @@ export const machineConfigs: Resource<MachineConfig> = {
  * A list may be older than a reference, so an absence is confirmed by a read of its own. Nothing is
  * absent where MachineConfigs are not served: a hosted cluster's Nodes hold hashes, not names.
  */
-export async function isAbsent(view: ClusterView, name: string): Promise<boolean> {
+export async function isAbsent(view: View, name: string): Promise<boolean> {
   const configs = await view.cached(machineConfigs);
   return (
     configs.served && !configs.get({ name }) && !(await view.fetch(Kinds.MachineConfig, { name }))

@@ -66,7 +66,7 @@ export function parseRelease(version: string): Release | undefined {
 }
 
 /** Whether the releases in play refuse something: two are in play during an upgrade. */
-export function refusal(
+export function certaintyOf(
   rejects: ReleaseTest,
   versions: readonly string[],
 ): 'certain' | 'possible' | 'none' {

@@ -1,7 +1,7 @@
 import { apiVersionOf, Kinds } from '../kube/kinds.ts';
 import { LAST_APPLIED, type KubeObject } from '../kube/object.ts';
 import { isRecord } from '../kube/shape.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { isRedacted, specOf } from './machine-config-spec.ts';
 import { OWN_PREFIX } from './machine-configs.ts';
 import { isRendered } from './names.ts';
@@ -12,16 +12,18 @@ export const NODE_COPY = '/etc/machine-config-daemon/currentconfig';
 /** Why nodes would come to harm if this copy were restored, if they would. */
 export function flawInCopy(copy: KubeObject): string | undefined {
   const { name } = copy.metadata;
-  if (!isRendered(name)) return `${word(name)} is not a rendered config; apply it with oc instead`;
+  if (!isRendered(name))
+    return `${shellQuote(name)} is not a rendered config; apply it with oc instead`;
   const spec = specOf(copy);
   const { storage, systemd, passwd } = spec.ignition.config;
   const real = `the real one is ${NODE_COPY} on a node that runs it`;
   // Insights writes null where the files were.
   const nulled =
     isRecord(spec.config) && isRecord(spec.config.storage) && spec.config.storage.files === null;
-  if (isRedacted(spec) || nulled) return `this copy of ${word(name)} has been redacted; ${real}`;
+  if (isRedacted(spec) || nulled)
+    return `this copy of ${shellQuote(name)} has been redacted; ${real}`;
   if (!storage?.files?.length && !systemd?.units?.length && !passwd?.users?.length) {
-    return `this copy of ${word(name)} is hollow, with no files or units, as /etc/ignition-machine-config-encapsulated.json and its .bak are; ${real}`;
+    return `this copy of ${shellQuote(name)} is hollow, with no files or units, as /etc/ignition-machine-config-encapsulated.json and its .bak are; ${real}`;
   }
   return undefined;
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { Kinds } from '../kube/kinds.ts';
 import { list, read, section } from '../kube/shape.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import type { Section } from './install-time.ts';
 
 /** The names under which a MachineConfiguration can waive a section. */
@@ -15,7 +15,7 @@ const waivers = v.object({
 });
 
 /** Whether MCO has been told to put up with changes of an install-time section. */
-export async function isWaived(name: Section, view: ClusterView): Promise<boolean> {
+export async function isWaived(name: Section, view: View): Promise<boolean> {
   const waiver = WAIVERS[name];
   if (!waiver) return false;
   const configuration = await view.fetch(Kinds.MachineConfiguration, { name: 'cluster' });

@@ -3,12 +3,12 @@ import { nodePools, usedAs, type NodePool } from '../hypershift/node-pools.ts';
 import { sourceOf, type Source } from '../hypershift/source.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { keyOf, type Named } from '../kube/object.ts';
-import type { ClusterView } from '../kube/view.ts';
-import { word } from '../text/escape.ts';
+import type { View } from '../view/view.ts';
+import { shellQuote } from '../text/escape.ts';
 import { listing } from '../text/phrases.ts';
 import {
   asGap,
-  caution,
+  warning,
   violation,
   type Change,
   type Damage,
@@ -47,7 +47,7 @@ export const immutableMirror: Rule = {
   audit,
 };
 
-async function reviewSource({ object, oldObject }: Change, view: ClusterView): Promise<Finding[]> {
+async function reviewSource({ object, oldObject }: Change, view: View): Promise<Finding[]> {
   const source = sourceOf(object);
   const before = oldObject && sourceOf(oldObject);
   if (source.data.config === undefined || before?.digest === source.digest) return [];
@@ -59,14 +59,14 @@ async function reviewSource({ object, oldObject }: Change, view: ClusterView): P
   const stuck = hit.filter(({ mirror }) => before && blocks(mirror, before));
   const healthy = hit.filter((entry) => !stuck.includes(entry));
 
-  const name = `ConfigMap ${word(source.name)}`;
+  const name = `ConfigMap ${shellQuote(source.name)}`;
   return [
     ...report(violation, `${name} would differ from its immutable mirror, and wedge:`, healthy),
-    ...report(caution, `${name} still differs from its immutable mirror, which has wedged:`, stuck),
+    ...report(warning, `${name} still differs from its immutable mirror, which has wedged:`, stuck),
   ];
 }
 
-async function reviewPool({ object, oldObject }: Change, view: ClusterView): Promise<Finding[]> {
+async function reviewPool({ object, oldObject }: Change, view: View): Promise<Finding[]> {
   const pool = nodePools.reduce(object);
   if (pool.terminating) return [];
   const before = oldObject ? nodePools.reduce(oldObject).config : [];
@@ -83,7 +83,7 @@ async function reviewPool({ object, oldObject }: Change, view: ClusterView): Pro
     findings.push(
       ...report(
         violation,
-        `ConfigMap ${word(name)} differs from an immutable mirror, and would wedge:`,
+        `ConfigMap ${shellQuote(name)} differs from an immutable mirror, and would wedge:`,
         hit,
       ),
     );
@@ -91,7 +91,7 @@ async function reviewPool({ object, oldObject }: Change, view: ClusterView): Pro
   return findings;
 }
 
-async function audit(view: ClusterView): Promise<Damage[]> {
+async function audit(view: View): Promise<Damage[]> {
   const table = await view.cached(nodePools);
   const references = table
     .all()
@@ -106,21 +106,17 @@ async function audit(view: ClusterView): Promise<Damage[]> {
   return damage;
 }
 
-async function auditSource(
-  view: ClusterView,
-  ref: Named,
-  pools: readonly NodePool[],
-): Promise<Finding[]> {
+async function auditSource(view: View, ref: Named, pools: readonly NodePool[]): Promise<Finding[]> {
   const configMap = await view.fetch(Kinds.ConfigMap, ref);
   if (!configMap) return [];
   const source = sourceOf(configMap);
   const frozen = await frozenMirrors(view, pools, source);
   const stuck = frozen.filter(({ mirror }) => blocks(mirror, source));
-  const name = `ConfigMap ${word(ref.name)}`;
+  const name = `ConfigMap ${shellQuote(ref.name)}`;
   return [
     ...report(violation, `${name} differs from its immutable mirror, which has wedged:`, stuck),
     ...report(
-      caution,
+      warning,
       `The next edit of ${name} would hit an immutable mirror, and wedge:`,
       frozen.filter((entry) => !stuck.includes(entry)),
     ),
@@ -128,7 +124,7 @@ async function auditSource(
 }
 
 async function frozenMirrors(
-  view: ClusterView,
+  view: View,
   pools: readonly NodePool[],
   source: Source,
 ): Promise<Frozen[]> {
@@ -144,10 +140,10 @@ function report(level: typeof violation, heading: string, hit: readonly Frozen[]
   const [first] = hit;
   if (!first) return [];
   const lines = hit.map(
-    ({ pool, mirror }) => `NodePool ${word(pool.name)}: mirror ${word(keyOf(mirror))}`,
+    ({ pool, mirror }) => `NodePool ${shellQuote(pool.name)}: mirror ${shellQuote(keyOf(mirror))}`,
   );
   const remedy =
     'Create the new content under a new ConfigMap name, then swap that name into spec.config ' +
-    `in one update: oc edit nodepool ${word(first.pool.name)} -n ${word(first.pool.namespace)}`;
+    `in one update: oc edit nodepool ${shellQuote(first.pool.name)} -n ${shellQuote(first.pool.namespace)}`;
   return [level(listing(heading, lines, 20), remedy)];
 }

@@ -1,7 +1,7 @@
 import { MACHINE_CONFIG } from '../hypershift/payload-kinds.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { Kinds } from '../kube/kinds.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { capped, invalid, type Fault } from '../mco/fault.ts';
 import type { GzipTester } from '../mco/ignition/gzip.ts';
 import { otherInputs } from '../mco/inputs.ts';
@@ -14,7 +14,7 @@ import {
   type Manifest,
 } from '../mco/machine-config-spec.ts';
 import { since } from '../mco/releases.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import type { Rule } from './rule.ts';
 import {
   MACHINE_CONFIG_WRITES,
@@ -55,7 +55,7 @@ function ownFaults(manifest: Manifest, gzip?: GzipTester): Fault[] {
 }
 
 /** The faults that show only beside a pool's spec or its other inputs. */
-async function mergeFaults({ object, pools = [] }: Placed, view: ClusterView): Promise<Fault[]> {
+async function mergeFaults({ object, pools = [] }: Placed, view: View): Promise<Fault[]> {
   const spec = specOf(object);
   const faults: Fault[] = [];
   for (const pool of pools) {
@@ -69,7 +69,7 @@ async function mergeFaults({ object, pools = [] }: Placed, view: ClusterView): P
       const others = (await unlessCannotTell(otherInputs(view, pool, object.metadata.name))) ?? [];
       const clashing = others.find((other) => kernelDevelFaults([spec, specOf(other)]).length > 0);
       if (!clashing) continue;
-      const hint = `A pool can have only one of the two; the other is in MachineConfig ${word(clashing.metadata.name)}.`;
+      const hint = `A pool can have only one of the two; the other is in MachineConfig ${shellQuote(clashing.metadata.name)}.`;
       faults.push(
         ...kernelDevelFaults([spec, specOf(clashing)]).map((fault) => ({ ...fault, hint })),
       );

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { CannotTell } from '../kube/cannot-tell.ts';
 import { Kinds } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/object.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { inMergeOrder, isInputOf, otherInputs } from '../mco/inputs.ts';
 import {
   effectOn,
@@ -19,9 +19,9 @@ import { NODE_REFERENCES, nodes } from '../mco/nodes.ts';
 import { pools, type Pool } from '../mco/pools.ts';
 import { referenceKey } from '../mco/reference-keys.ts';
 import { isWaived } from '../mco/waivers.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { named } from '../text/phrases.ts';
-import { asGap, caution, gap, violation, type Damage, type Finding, type Rule } from './rule.ts';
+import { asGap, warning, gap, violation, type Damage, type Finding, type Rule } from './rule.ts';
 
 const KEEP = 'Keep this MachineConfig in the pool for as long as the pool has nodes.';
 const NEW_POOL = 'Put it in a new pool, and provision new machines into that.';
@@ -101,7 +101,7 @@ interface Contribution {
 }
 
 async function reviewPool(
-  view: ClusterView,
+  view: View,
   { pool, name, from, to }: Contribution,
   sections: Section[],
 ): Promise<Finding[]> {
@@ -122,8 +122,8 @@ async function reviewPool(
     const effect = effectOn(section, settings([current]), settings(before), settings(after));
     if (effect === 'none' || (await isWaived(section, view))) continue;
     const populated = await hasNodes(pool, view);
-    const finding = (effect === 'worse' && populated ? violation : caution)(
-      `This changes ${fieldOf(section)} in pool ${word(pool.name)}, which MCO cannot do on a running node.` +
+    const finding = (effect === 'worse' && populated ? violation : warning)(
+      `This changes ${fieldOf(section)} in pool ${shellQuote(pool.name)}, which MCO cannot do on a running node.` +
         (populated ? '' : ' The pool has no nodes, but none that exists could move into it.'),
       to.length === 0 ? KEEP : (ALTERNATIVES[section] ?? NEW_POOL),
     );
@@ -133,7 +133,7 @@ async function reviewPool(
 }
 
 /** Finds the change that a pool is already stuck on, if it is one of these. */
-async function auditPool(view: ClusterView, pool: Pool): Promise<Finding[]> {
+async function auditPool(view: View, pool: Pool): Promise<Finding[]> {
   const [current, inputs] = await Promise.all([runningConfig(view, pool), otherInputs(view, pool)]);
   const findings: Finding[] = [];
   for (const section of SECTIONS) {
@@ -151,9 +151,9 @@ async function auditPool(view: ClusterView, pool: Pool): Promise<Finding[]> {
       culprits[0]
         ? violation(
             `${named('MachineConfig', culprits)} would change ${problem}.`,
-            `Revert the change or, if the config is new, delete it: oc delete mc ${word(culprits[0].name)}`,
+            `Revert the change or, if the config is new, delete it: oc delete mc ${shellQuote(culprits[0].name)}`,
           )
-        : caution(
+        : warning(
             `The pool's MachineConfigs no longer supply all of ${problem}.`,
             'If one was deleted or relabelled, apply it again as it was.',
           ),
@@ -162,13 +162,14 @@ async function auditPool(view: ClusterView, pool: Pool): Promise<Finding[]> {
   return findings;
 }
 
-async function runningConfig(view: ClusterView, { statusConfig }: Pool): Promise<KubeObject> {
+async function runningConfig(view: View, { statusConfig }: Pool): Promise<KubeObject> {
   const config = await view.fetch(Kinds.MachineConfig, { name: statusConfig });
-  if (!config?.spec) throw new CannotTell(`the contents of ${word(statusConfig)} are missing`);
+  if (!config?.spec)
+    throw new CannotTell(`the contents of ${shellQuote(statusConfig)} are missing`);
   return config;
 }
 
-async function hasNodes(pool: Pool, view: ClusterView): Promise<boolean> {
+async function hasNodes(pool: Pool, view: View): Promise<boolean> {
   const [all, configs] = await Promise.all([view.cached(nodes), view.cached(machineConfigs)]);
   return [
     pool.statusConfig,

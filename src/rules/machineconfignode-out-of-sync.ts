@@ -1,6 +1,6 @@
 import { machineConfigNodes, type MachineConfigNode } from '../mco/machine-config-nodes.ts';
 import { nodes, type Node } from '../mco/nodes.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { named } from '../text/phrases.ts';
 import { violation, type Rule } from './rule.ts';
 
@@ -35,8 +35,8 @@ export const machineConfigNodeOutOfSync: Rule = {
       if (name === undefined) return [];
       const remedy =
         state === 'orphan'
-          ? `It holds nothing, and can go: oc delete machineconfignode ${word(name)}`
-          : `Trust the Node's annotations; no config is at risk: oc describe node ${word(name)}`;
+          ? `It holds nothing, and can go: oc delete machineconfignode ${shellQuote(name)}`
+          : `Trust the Node's annotations; no config is at risk: oc describe node ${shellQuote(name)}`;
       const message = `${named('MachineConfigNode', group)}: ${STATES[state]}.`;
       return [{ ...violation(message, remedy), object: { kind: 'MachineConfigNode', name } }];
     });

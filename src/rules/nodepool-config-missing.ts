@@ -1,8 +1,8 @@
 import type { PoolConfig, PoolFault } from '../hypershift/pool-config.ts';
 import { Kinds } from '../kube/kinds.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { invalid } from '../mco/fault.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { named } from '../text/phrases.ts';
 import { violation, type Change, type Finding, type Rule } from './rule.ts';
 import { NODEPOOL_CONFIG_WRITES, poolsReferencing } from './shared/nodepool-changes.ts';
@@ -30,12 +30,12 @@ export const nodePoolConfigMissing: Rule = {
       : reviewPools(change, view, absences),
 };
 
-async function reviewDelete({ object }: Change, view: ClusterView): Promise<Finding[]> {
+async function reviewDelete({ object }: Change, view: View): Promise<Finding[]> {
   const pools = await poolsReferencing(object, view);
   if (pools.length === 0) return [];
   return [
     violation(
-      `Without ConfigMap ${word(object.metadata.name)}, ${named('NodePool', pools)} will not scale or upgrade.`,
+      `Without ConfigMap ${shellQuote(object.metadata.name)}, ${named('NodePool', pools)} will not scale or upgrade.`,
       'Remove the reference too. With Argo CD, PruneLast=true does that first.',
     ),
   ];
@@ -45,7 +45,7 @@ function absences({ pool, missing, config }: PoolConfig): PoolFault[] {
   const absent = missing.map(({ field, name }) =>
     invalid(
       `spec.${field}`,
-      `names ConfigMap ${word(name)}, which does not exist, so the pool will not scale or upgrade`,
+      `names ConfigMap ${shellQuote(name)}, which does not exist, so the pool will not scale or upgrade`,
       'Create it, or remove the reference.',
     ),
   );
@@ -54,7 +54,7 @@ function absences({ pool, missing, config }: PoolConfig): PoolFault[] {
     .map(({ name }) => ({
       ...invalid(
         '',
-        `has nothing under the key "config", so NodePool ${word(pool.name)} gets nothing from it`,
+        `has nothing under the key "config", so NodePool ${shellQuote(pool.name)} gets nothing from it`,
         'Put the manifests under that key.',
       ),
       source: name,

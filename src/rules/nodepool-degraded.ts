@@ -1,6 +1,6 @@
 import { nodePools, type NodePool } from '../hypershift/node-pools.ts';
 import { diagnose } from '../mco/degradation.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { violation, type Finding, type Rule } from './rule.ts';
 import { changedPools, NODEPOOL_CONFIG_WRITES } from './shared/nodepool-changes.ts';
 
@@ -34,7 +34,7 @@ function failureOf({ name, inPlaceFailure }: NodePool): Finding[] {
   if (inPlaceFailure === undefined) return [];
   // Before 4.19 the condition names no node.
   const node = /^Node ([a-z0-9.-]+) in nodepool degraded/.exec(inPlaceFailure)?.[1];
-  const blocked = `The in-place update of NodePool ${word(name)} has failed, and nothing rolls until`;
+  const blocked = `The in-place update of NodePool ${shellQuote(name)} has failed, and nothing rolls until`;
   if (!node) {
     return [
       violation(

@@ -1,8 +1,8 @@
 import { isPaused, type NodePool } from '../hypershift/node-pools.ts';
 import { rollsNodes } from '../hypershift/rollout.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { count, listing } from '../text/phrases.ts';
-import { caution, violation, type Rule } from './rule.ts';
+import { warning, violation, type Rule } from './rule.ts';
 import { NODEPOOL_CONFIG_WRITES, poolChanges } from './shared/nodepool-changes.ts';
 
 const EFFECTS = {
@@ -45,13 +45,13 @@ export const nodePoolRollout: Rule = {
         `This ${likelihood} roll ${count(total, 'node')}:`,
         pools.map((pool) => describe(pool, change.time)),
       );
-      const remedy = `To follow it: oc get nodepools -n ${word(change.object.metadata.namespace)} --watch`;
-      return [(likelihood === 'will' ? violation : caution)(message, remedy)];
+      const remedy = `To follow it: oc get nodepools -n ${shellQuote(change.object.metadata.namespace)} --watch`;
+      return [(likelihood === 'will' ? violation : warning)(message, remedy)];
     });
   },
 };
 
 function describe(pool: NodePool, now: Date): string {
   const paused = isPaused(pool, now) ? ', once it is no longer paused' : '';
-  return `NodePool ${word(pool.name)}: ${count(pool.nodes, 'node')}, ${EFFECTS[pool.strategy]}${paused}`;
+  return `NodePool ${shellQuote(pool.name)}: ${count(pool.nodes, 'node')}, ${EFFECTS[pool.strategy]}${paused}`;
 }

@@ -1,10 +1,10 @@
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { Kinds } from '../kube/kinds.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { describeHolders, readReferences, type References } from '../mco/holders.ts';
 import { machineConfigs } from '../mco/machine-configs.ts';
 import type { Pool } from '../mco/pools.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { listing } from '../text/phrases.ts';
 import { violation, type Change, type Rule } from './rule.ts';
 
@@ -30,7 +30,7 @@ export const poolInUse: Rule = {
     const held = await heldConfigs(pool.metadata, view);
     if (held.length === 0) return [];
 
-    const name = word(pool.metadata.name);
+    const name = shellQuote(pool.metadata.name);
     const finding = violation(
       listing(`Deleting MachineConfigPool ${name} deletes its configs, still needed by:`, held),
       'Move its nodes to another pool first, and wait until they have updated.\n' +
@@ -50,7 +50,7 @@ function keepsConfigs({ cascade, object }: Change): boolean {
 type PoolIdentity = Pick<Pool, 'name' | 'uid'>;
 
 /** One line for each holder of a config that the pool owns. */
-async function heldConfigs(pool: PoolIdentity, view: ClusterView): Promise<string[]> {
+async function heldConfigs(pool: PoolIdentity, view: View): Promise<string[]> {
   const cached = await readReferences((resource) => view.cached(resource));
   const owned = (await unlessCannotTell(view.cached(machineConfigs)))?.find(pool.uid) ?? [];
   const known = owned.flatMap(({ name }) => holdersBesides(pool, cached, name));
@@ -80,5 +80,5 @@ function holdersBesides(pool: PoolIdentity, references: References, config: stri
         : holders,
     )
     .filter(({ objects }) => objects.length > 0);
-  return describeHolders(others).map((line) => `${line} (${word(config)})`);
+  return describeHolders(others).map((line) => `${line} (${shellQuote(config)})`);
 }

@@ -2,7 +2,7 @@ import { Kinds } from '../kube/kinds.ts';
 import { machineConfigs } from '../mco/machine-configs.ts';
 import { isRenderedConfig, poolInName } from '../mco/names.ts';
 import { pools } from '../mco/pools.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { violation, type Rule } from './rule.ts';
 import { holdersOfDeleted } from './shared/deleted-config.ts';
 
@@ -31,9 +31,9 @@ export const poolNotSettled: Rule = {
     if (!pool.updating && !pool.degraded) return [];
     return [
       violation(
-        `MachineConfigPool ${word(pool.name)} is ${pool.degraded ? 'Degraded' : 'Updating'}, so ` +
-          `a machine that is joining or rebooting may still need ${word(name)}.`,
-        `Delete it once the pool has settled: oc wait mcp ${word(pool.name)} --for=condition=Updated --timeout=1h`,
+        `MachineConfigPool ${shellQuote(pool.name)} is ${pool.degraded ? 'Degraded' : 'Updating'}, so ` +
+          `a machine that is joining or rebooting may still need ${shellQuote(name)}.`,
+        `Delete it once the pool has settled: oc wait mcp ${shellQuote(pool.name)} --for=condition=Updated --timeout=1h`,
       ),
     ];
   },

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Kinds } from '../kube/kinds.ts';
 import { Annotation, isRenderedConfig } from '../mco/names.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { violation, type Finding, type Rule } from './rule.ts';
 
 export const renderedConfigEdited: Rule = {
@@ -25,7 +25,7 @@ export const renderedConfigEdited: Rule = {
     if (!isDeepStrictEqual(object.spec, oldObject.spec)) {
       findings.push(
         violation(
-          `Editing the spec of ${word(name)} starts no rollout, and nodes that run it may fail their on-disk check.`,
+          `Editing the spec of ${shellQuote(name)} starts no rollout, and nodes that run it may fail their on-disk check.`,
           'Unless this is a repair, change an input MachineConfig instead.',
         ),
       );
@@ -34,7 +34,7 @@ export const renderedConfigEdited: Rule = {
     if (versions.some((key) => annotations[key] !== oldObject.metadata.annotations[key])) {
       findings.push(
         violation(
-          `This changes the version annotations of ${word(name)}.`,
+          `This changes the version annotations of ${shellQuote(name)}.`,
           'Keep the old values: "version mismatch" messages are normal until every master has updated.',
         ),
       );

@@ -1,12 +1,12 @@
 import { Kinds } from '../kube/kinds.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { describeHolders, readReferences } from '../mco/holders.ts';
 import { machineConfigNodes } from '../mco/machine-config-nodes.ts';
 import { FINALIZER, hasFinalizer, machineConfigs } from '../mco/machine-configs.ts';
 import { nodes } from '../mco/nodes.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { listing, named } from '../text/phrases.ts';
-import { asGap, caution, violation, type Finding, type Rule } from './rule.ts';
+import { asGap, warning, violation, type Finding, type Rule } from './rule.ts';
 import { holdersOfDeleted } from './shared/deleted-config.ts';
 
 export const renderedConfigInUse: Rule = {
@@ -31,7 +31,7 @@ export const renderedConfigInUse: Rule = {
     // These copies never block a delete, so being unable to read them must not either.
     if (holders.length === 0) return staleCopies(view, name).catch(asGap);
     const finding = violation(
-      listing(`${word(name)} is still needed by:`, describeHolders(holders)),
+      listing(`${shellQuote(name)} is still needed by:`, describeHolders(holders)),
       'To roll back, delete the MachineConfig that you added and let the pool move.',
     );
     return [{ ...finding, aftermath: 'To find what breaks and repair it: poolguard audit' }];
@@ -44,14 +44,14 @@ export const renderedConfigInUse: Rule = {
       .filter((config) => config.terminating && hasFinalizer(config))
       .map(({ name }) => {
         const holders = describeHolders(references.holdersOf(name));
-        const kept = `${word(name)} was deleted, and only the finalizer ${FINALIZER} keeps it`;
+        const kept = `${shellQuote(name)} was deleted, and only the finalizer ${FINALIZER} keeps it`;
         const finding =
           holders.length > 0
-            ? caution(
+            ? warning(
                 listing(`${kept} for:`, holders),
                 'It goes when they have moved on. Until then, do not remove the finalizer.',
               )
-            : caution(
+            : warning(
                 `${kept}, though nothing that could be read needs it.`,
                 'If poolguard no longer runs with that mutation: poolguard release-finalizers',
               );
@@ -60,15 +60,15 @@ export const renderedConfigInUse: Rule = {
   },
 };
 
-async function staleCopies(view: ClusterView, config: string): Promise<Finding[]> {
+async function staleCopies(view: View, config: string): Promise<Finding[]> {
   const existing = await view.confirmed(nodes);
   const copies = (await view.cached(machineConfigNodes))
     .find(config)
     .filter((copy) => existing.get(copy));
   if (copies.length === 0) return [];
   return [
-    caution(
-      `${word(config)} is still named by ${named('MachineConfigNode', copies)}, but by no Node.`,
+    warning(
+      `${shellQuote(config)} is still named by ${named('MachineConfigNode', copies)}, but by no Node.`,
       'Nothing reads a config through those copies. To compare: oc get machineconfignodes',
     ),
   ];

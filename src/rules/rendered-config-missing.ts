@@ -1,5 +1,5 @@
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 import { onNode, unfetchedConfig } from '../mco/degradation.ts';
 import { describeHolders, readReferences, type Holders } from '../mco/holders.ts';
 import { isAbsent, machineConfigs } from '../mco/machine-configs.ts';
@@ -7,7 +7,7 @@ import { isBuiltInPool, poolInName } from '../mco/names.ts';
 import { nodes, type Node } from '../mco/nodes.ts';
 import { pools } from '../mco/pools.ts';
 import { NODE_COPY } from '../mco/restoration.ts';
-import { word } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { listing, named } from '../text/phrases.ts';
 import { asGap, gap, violation, type Damage, type Finding, type Rule } from './rule.ts';
 
@@ -54,7 +54,7 @@ export const renderedConfigMissing: Rule = {
 };
 
 async function examine(
-  view: ClusterView,
+  view: View,
   name: string,
   holders: Holders[],
   all: Node[],
@@ -71,18 +71,21 @@ async function examine(
     const diff = onNode(copies[0].name, 'cat /etc/machine-config-daemon/bootstrapconfigdiff');
     return [
       violation(
-        listing(`${word(name)} ${cause}. It is needed by:`, needs),
+        listing(`${shellQuote(name)} ${cause}. It is needed by:`, needs),
         `Mend the install manifest that differs, and install again. To see the difference: ${diff}`,
       ),
     ];
   }
   return [
-    violation(listing(`${word(name)} is gone, and is needed by:`, needs), remedyFor(name, copies)),
+    violation(
+      listing(`${shellQuote(name)} is gone, and is needed by:`, needs),
+      remedyFor(name, copies),
+    ),
   ];
 }
 
 /** No rollout has ever finished, and the nodes came up on a config that their pool does not name. */
-async function isFromBootstrap(view: ClusterView, config: string): Promise<boolean> {
+async function isFromBootstrap(view: View, config: string): Promise<boolean> {
   const all = await unlessCannotTell(view.cached(pools));
   const pool = all?.get({ name: poolInName(config) ?? '' });
   if (!pool || !isBuiltInPool(pool.name) || pool.specConfig === config) return false;

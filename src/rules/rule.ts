@@ -2,7 +2,7 @@ import { CannotTell } from '../kube/cannot-tell.ts';
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject, Named } from '../kube/object.ts';
 import type { StringMap } from '../kube/shape.ts';
-import type { ClusterView } from '../kube/view.ts';
+import type { View } from '../view/view.ts';
 
 export type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
 
@@ -22,11 +22,11 @@ export interface Change {
 
 export interface Finding {
   /**
-   * A violation takes the rule's action. A caution warns at most, whatever the action: it is for
+   * A violation takes the rule's action. A warning warns at most, whatever the action: it is for
    * harm that is only likely, and for faults that the change did not bring. A gap says what the
    * rule could not check.
    */
-  readonly level: 'violation' | 'caution' | 'gap';
+  readonly level: 'violation' | 'warning' | 'gap';
   readonly message: string;
   /** The next step, with its command. */
   readonly remedy: string;
@@ -62,19 +62,19 @@ export interface Rule {
   readonly guardsDelete?: true;
   /** It judges content, so `audit` puts stored objects through `review` as if they were new. */
   readonly judgesStored?: true;
-  readonly review?: (change: Change, view: ClusterView) => Finding[] | Promise<Finding[]>;
+  readonly review?: (change: Change, view: View) => Finding[] | Promise<Finding[]>;
   /** Its `audit` reads objects one by one, which is too much to repeat on every scrape. */
   readonly auditReadsBodies?: true;
   /** Looks for damage that the cluster already has. */
-  readonly audit?: (view: ClusterView) => Promise<Damage[]>;
+  readonly audit?: (view: View) => Promise<Damage[]>;
 }
 
 export function violation(message: string, remedy: string): Finding {
   return { level: 'violation', message, remedy };
 }
 
-export function caution(message: string, remedy: string): Finding {
-  return { level: 'caution', message, remedy };
+export function warning(message: string, remedy: string): Finding {
+  return { level: 'warning', message, remedy };
 }
 
 export function gap(cause: string): Finding {

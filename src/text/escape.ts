@@ -24,7 +24,7 @@ export function quote(value: string): string {
 }
 
 /** An object's name, fit to appear in a message and to be pasted into a shell as one word. */
-export function word(name: string): string {
+export function shellQuote(name: string): string {
   if (/^[\w@%+=:,./][\w@%+=:,./-]{0,511}$/.test(name)) return name;
   return `'${printable(shorten(name, 512)).replaceAll("'", `'\\''`)}'`;
 }

@@ -1,4 +1,4 @@
-import { word } from './escape.ts';
+import { shellQuote } from './escape.ts';
 
 const SAMPLE_SIZE = 3;
 
@@ -14,7 +14,7 @@ export function sample<T>(items: readonly T[], show: (item: T) => string): strin
 
 /** "Node a", or "5 Nodes (a, b, c and 2 more)". */
 export function named(kind: string, objects: readonly { name: string }[]): string {
-  const names = sample(objects, ({ name }) => word(name));
+  const names = sample(objects, ({ name }) => shellQuote(name));
   return objects.length === 1 ? `${kind} ${names}` : `${count(objects.length, kind)} (${names})`;
 }
 

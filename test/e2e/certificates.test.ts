@@ -4,8 +4,13 @@ import { mkdirSync } from 'node:fs';
 import tls from 'node:tls';
 import { beforeAll, expect, test } from 'vitest';
 import { VALIDATING } from '../../sandbox/webhooks.ts';
-import { issueAuthority, issueServing, serviceNames, validFor } from '../../src/tls/issue.ts';
-import { decodeKeyring, encodeKeyring } from '../../src/tls/keyring-secret.ts';
+import {
+  issueAuthority,
+  issueServing,
+  serviceNames,
+  validFor,
+} from '../../src/controllers/certificates/issue.ts';
+import { decodeKeyring, encodeKeyring } from '../../src/controllers/certificates/keyring-secret.ts';
 import { describeLiveWith, poolguard, useCluster } from '../support/cluster.ts';
 import { render, useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { installCrds, openCrd } from '../../sandbox/crds.ts';
 import { waitFor } from '../../sandbox/processes.ts';
 import { inParallel } from '../../sandbox/store.ts';
-import { CACHED_RESOURCES } from '../../src/cluster/resources.ts';
+import { CACHED_RESOURCES } from '../../src/view/live/resources.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { describeLiveWith, expectOk, useCluster } from '../support/cluster.ts';
 import { FaultProxy } from '../support/fault-proxy.ts';

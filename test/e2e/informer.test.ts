@@ -1,9 +1,9 @@
 import pino from 'pino';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { inParallel } from '../../sandbox/store.ts';
-import { ApiClient } from '../../src/cluster/api-client.ts';
-import { Informer, INFORMER_TIMING } from '../../src/cluster/informer.ts';
-import { loadKubeConfig } from '../../src/cluster/kubeconfig.ts';
+import { ApiClient } from '../../src/kube/client/api-client.ts';
+import { Informer, INFORMER_TIMING } from '../../src/view/live/informer.ts';
+import { loadKubeConfig } from '../../src/kube/client/kubeconfig.ts';
 import { mirrors } from '../../src/hypershift/mirrors.ts';
 import { nodes } from '../../src/mco/nodes.ts';
 import { waitFor } from '../../sandbox/processes.ts';

@@ -1,6 +1,10 @@
 import { beforeAll, expect, test } from 'vitest';
-import { decodeMetadataList, METADATA_LIST, PROTOBUF } from '../../src/cluster/metadata-list.ts';
-import { acceptFor, pathOf } from '../../src/cluster/paths.ts';
+import {
+  decodeMetadataList,
+  METADATA_LIST,
+  PROTOBUF,
+} from '../../src/kube/client/metadata-list.ts';
+import { acceptFor, pathOf } from '../../src/kube/client/paths.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { readObject } from '../../src/kube/object.ts';
 import { nodes } from '../../src/mco/nodes.ts';

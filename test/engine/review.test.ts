@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { describeDenial, describeWarnings } from '../../src/engine/describe.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { caution, violation } from '../../src/rules/rule.ts';
+import { warning, violation } from '../../src/rules/rule.ts';
 import * as o from '../support/objects.ts';
 import { decide } from '../support/rule-table.ts';
 
@@ -44,7 +44,7 @@ test.each([
   ['deny', 'off', 'enforce', violation, 'allowed'],
   ['warn', undefined, 'enforce', violation, 'warned'],
   ['warn', 'deny', 'enforce', violation, 'denied'],
-  ['warn', 'deny', 'enforce', caution, 'warned'],
+  ['warn', 'deny', 'enforce', warning, 'warned'],
 ])('a %s rule set to %s in %s mode (%#)', async (action, set, mode, level, verdict) => {
   const rules = [ruleThat(async () => [level('cause', 'remedy')], { action })];
   const actions = new Map(set ? [['sample', set]] : []);

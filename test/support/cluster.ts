@@ -6,7 +6,7 @@ import { BUNDLE, Poolguard } from '../../sandbox/poolguard.ts';
 import { run } from '../../sandbox/processes.ts';
 import * as store from '../../sandbox/store.ts';
 import { registerWebhook } from '../../sandbox/webhooks.ts';
-import { pathOf } from '../../src/cluster/paths.ts';
+import { pathOf } from '../../src/kube/client/paths.ts';
 import { crds } from './upstream.ts';
 
 /** A suite that needs a control plane, and these programs besides. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Snapshot } from '../../src/cluster/snapshot.ts';
+import { Snapshot } from '../../src/view/snapshot.ts';
 import { review } from '../../src/engine/review.ts';
 import { kindOf } from '../../src/kube/kinds.ts';
 import { readObject } from '../../src/kube/object.ts';

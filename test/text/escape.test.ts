@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { quote, word } from '../../src/text/escape.ts';
+import { quote, shellQuote } from '../../src/text/escape.ts';
 
 test.each(['plain-1.2', 'a b', "it's", '$(id)', '`id`', 'a;b', '*', '~', ''])(
   'a shell reads the word for %j as that text',
   (name) => {
-    expect(execFileSync('sh', ['-c', `printf '<%s>' ${word(name)}`], { encoding: 'utf8' })).toBe(
-      `<${name}>`,
-    );
+    expect(
+      execFileSync('sh', ['-c', `printf '<%s>' ${shellQuote(name)}`], { encoding: 'utf8' }),
+    ).toBe(`<${name}>`);
   },
 );
 

@@ -1,6 +1,6 @@
 import type { Fault } from '../../mco/fault.ts';
-import { refusal } from '../../mco/releases.ts';
-import { holdsUrl, quote, word } from '../../text/escape.ts';
+import { certaintyOf } from '../../mco/releases.ts';
+import { holdsUrl, quote, shellQuote } from '../../text/escape.ts';
 import { gap, type Finding } from '../rule.ts';
 
 export interface Circumstances {
@@ -21,7 +21,7 @@ export const ALREADY_THERE = 'This change did not bring it.';
 
 /** Words a fault and weighs it. None comes back if the release takes what it is about. */
 export function findingsFor(fault: Fault, at: Circumstances): Finding[] {
-  const certainty = fault.rejectedBy ? refusal(fault.rejectedBy, at.versions) : 'certain';
+  const certainty = fault.rejectedBy ? certaintyOf(fault.rejectedBy, at.versions) : 'certain';
   if (certainty === 'none') return [];
 
   const discreet = at.discreet === true || holdsUrl(fault.value ?? '');
@@ -31,13 +31,13 @@ export function findingsFor(fault: Fault, at: Circumstances): Finding[] {
 
   const release =
     certainty === 'certain'
-      ? ` on ${at.versions.map(word).join(' and ')}`
+      ? ` on ${at.versions.map(shellQuote).join(' and ')}`
       : ' on some releases, and this may be one';
   const counts =
     certainty === 'certain' && !at.excuse && (fault.type !== 'suspect' || at.suspectCounts);
   return [
     {
-      level: counts ? 'violation' : 'caution',
+      level: counts ? 'violation' : 'warning',
       message: `${statement}${fault.rejectedBy ? release : ''}.${at.excuse ? ` ${at.excuse}` : ''}`,
       remedy: (!discreet && fault.hint) || fault.fix,
       field: fault.field,

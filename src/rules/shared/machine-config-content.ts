@@ -1,7 +1,7 @@
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { Kinds } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/object.ts';
-import type { ClusterView } from '../../kube/view.ts';
+import type { View } from '../../view/view.ts';
 import { newFaults, type Fault } from '../../mco/fault.ts';
 import { inMergeOrder, otherInputs, poolsSelecting } from '../../mco/inputs.ts';
 import { specOf } from '../../mco/machine-config-spec.ts';
@@ -28,7 +28,7 @@ export interface Placed {
 /** Judges the faults that `find` gives, by what the change makes worse. */
 export async function reviewMachineConfig(
   { object, oldObject }: Change,
-  view: ClusterView,
+  view: View,
   find: (placed: Placed) => readonly Fault[] | Promise<readonly Fault[]>,
 ): Promise<Finding[]> {
   // A rendered config is MCO's output, and re-creating one is a repair.
@@ -51,7 +51,7 @@ export async function reviewMachineConfig(
   return findings;
 }
 
-async function place(object: KubeObject, view: ClusterView): Promise<Placed> {
+async function place(object: KubeObject, view: View): Promise<Placed> {
   const pools = await unlessCannotTell(poolsSelecting(view, object));
   return { object, pools, active: ROLE_LABEL in object.metadata.labels || Boolean(pools?.length) };
 }
@@ -64,11 +64,7 @@ function reachesFurther(now: Placed, old: Placed): boolean {
   );
 }
 
-async function excuseFor(
-  fault: Fault,
-  placed: Placed,
-  view: ClusterView,
-): Promise<string | undefined> {
+async function excuseFor(fault: Fault, placed: Placed, view: View): Promise<string | undefined> {
   if (fault.type === 'suspect') return undefined;
   if (!placed.active) return 'It does no harm while no pool selects this MachineConfig.';
   if (!fault.curedBy) return undefined;
@@ -81,7 +77,7 @@ async function excuseFor(
 async function isCuredByMerge(
   fault: Fault,
   { object, pools = [] }: Placed,
-  view: ClusterView,
+  view: View,
 ): Promise<boolean | undefined> {
   if (pools.length === 0) return undefined;
   for (const pool of pools) {

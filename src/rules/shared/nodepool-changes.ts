@@ -5,7 +5,7 @@ import { sourceOf } from '../../hypershift/source.ts';
 import { Kinds } from '../../kube/kinds.ts';
 import { memoize } from '../../kube/memoize.ts';
 import type { KubeObject } from '../../kube/object.ts';
-import type { ClusterView } from '../../kube/view.ts';
+import type { View } from '../../view/view.ts';
 import type { Change, Rule } from '../rule.ts';
 
 /** The writes that can change what a NodePool reads. */
@@ -23,7 +23,7 @@ export interface PoolChange {
 /** The pools whose config a write changes. Scaling, metadata and teardown change none. */
 export async function changedPools(
   { kind, object, oldObject }: Change,
-  view: ClusterView,
+  view: View,
 ): Promise<NodePool[]> {
   if (kind === Kinds.NodePool) {
     const [pool, old] = [nodePools.reduce(object), oldObject && nodePools.reduce(oldObject)];
@@ -37,10 +37,7 @@ export async function changedPools(
   return poolsReferencing(object, view);
 }
 
-export async function poolsReferencing(
-  { metadata }: KubeObject,
-  view: ClusterView,
-): Promise<NodePool[]> {
+export async function poolsReferencing({ metadata }: KubeObject, view: View): Promise<NodePool[]> {
   const table = await view.cached(nodePools);
   return [...new Set(REFERENCE_FIELDS.flatMap((field) => table.find(usedAs(field, metadata))))];
 }
@@ -48,7 +45,7 @@ export async function poolsReferencing(
 /** Each changed pool with its ConfigMaps, worked out once for all the rules of a review. */
 export const poolChanges = memoize(loadPoolChanges);
 
-async function loadPoolChanges(change: Change, view: ClusterView): Promise<PoolChange[]> {
+async function loadPoolChanges(change: Change, view: View): Promise<PoolChange[]> {
   const { kind, object, oldObject } = change;
   const withConfigMap = (pool: NodePool, state?: KubeObject): Promise<PoolConfig> =>
     loadPoolConfig(view, pool, { name: object.metadata.name, source: state && sourceOf(state) });

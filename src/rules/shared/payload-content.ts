@@ -12,11 +12,11 @@ import { sourceOf, type Source } from '../../hypershift/source.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { Kinds } from '../../kube/kinds.ts';
 import { memoize } from '../../kube/memoize.ts';
-import type { ClusterView } from '../../kube/view.ts';
+import type { View } from '../../view/view.ts';
 import { capped, newFaults, type Fault } from '../../mco/fault.ts';
 import { GzipTester } from '../../mco/ignition/gzip.ts';
 import { specOf, type Manifest } from '../../mco/machine-config-spec.ts';
-import { word } from '../../text/escape.ts';
+import { shellQuote } from '../../text/escape.ts';
 import { gap, type Change, type Finding } from '../rule.ts';
 import { ALREADY_THERE, CURED_BY_MERGE, findingsFor } from './fault-findings.ts';
 import { poolChanges } from './nodepool-changes.ts';
@@ -24,7 +24,7 @@ import { poolChanges } from './nodepool-changes.ts';
 /** Judges the faults that `find` gives for each pool that a write reaches, by what it makes worse. */
 export async function reviewPools(
   change: Change,
-  view: ClusterView,
+  view: View,
   find: (config: PoolConfig) => PoolFault[] | Promise<PoolFault[]>,
 ): Promise<Finding[]> {
   const written = change.kind === Kinds.ConfigMap ? change.object.metadata.name : undefined;
@@ -43,7 +43,9 @@ export async function reviewPools(
       (await restoresMirror(view, pool, sourceOf(change.object)));
     const findings = faults.flatMap((fault) => {
       const { source, place, field } = fault;
-      const holder = source ? `ConfigMap ${word(source)}` : `NodePool ${word(pool.name)}`;
+      const holder = source
+        ? `ConfigMap ${shellQuote(source)}`
+        : `NodePool ${shellQuote(pool.name)}`;
       return findingsFor(fault, {
         versions: pool.versions,
         excuse: brought.has(fault) && !isRevert ? excuseInPool(fault, after) : ALREADY_THERE,
@@ -71,7 +73,7 @@ function sourceNamed(
 }
 
 /** Going back to what an immutable mirror holds is what frees a wedged pool, faults and all. */
-async function restoresMirror(view: ClusterView, pool: NodePool, source: Source): Promise<boolean> {
+async function restoresMirror(view: View, pool: NodePool, source: Source): Promise<boolean> {
   return (
     (await unlessCannotTell(immutableMirrorOf(view, pool, source.name)))?.digest === source.digest
   );

@@ -1,0 +1,57 @@
+import { CannotTell } from '../kube/cannot-tell.ts';
+import type { Named } from '../kube/object.ts';
+
+/**
+ * An error takes its rule's action. A warning never denies: it is for harm that is only likely,
+ * and for faults that the change did not bring. "Cannot tell" says what could not be checked.
+ */
+export type Severity = 'error' | 'warning' | 'cannot-tell';
+
+export interface ObjectReference extends Named {
+  readonly kind: string;
+}
+
+export interface Finding {
+  readonly severity: Severity;
+  readonly message: string;
+  /** The next step, with its command. */
+  readonly remedy: string;
+  /** What to expect instead, once a denial is overridden. */
+  readonly remedyIfOverridden?: string;
+  /** Where it can be mended. In a review, the default is the object that is being written. */
+  readonly object?: ObjectReference | undefined;
+  /** A path in that object, such as `spec.kernelType`. */
+  readonly field?: string | undefined;
+}
+
+export function error(message: string, remedy: string): Finding {
+  return { severity: 'error', message, remedy };
+}
+
+export function warning(message: string, remedy: string): Finding {
+  return { severity: 'warning', message, remedy };
+}
+
+export function cannotTell(cause: string): Finding {
+  return { severity: 'cannot-tell', message: cause, remedy: '' };
+}
+
+/** For `catch`, where one part of a rule may be unable to tell and the rest should go on. */
+export function asCannotTell(thrown: unknown): Finding[] {
+  if (thrown instanceof CannotTell) return [cannotTell(thrown.message)];
+  throw thrown;
+}
+
+export function about(
+  { kind }: { kind: string },
+  { namespace, name }: Named,
+  findings: readonly Finding[],
+): Finding[] {
+  return findings.map((finding) => ({ object: { kind, namespace, name }, ...finding }));
+}
+
+/** Makes an error a warning, and says why it is no ground for a denial here. */
+export function excused(finding: Finding, reason: string): Finding {
+  if (finding.severity === 'cannot-tell') return finding;
+  return { ...finding, severity: 'warning', message: `${finding.message} ${reason}` };
+}

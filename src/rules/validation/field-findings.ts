@@ -1,0 +1,100 @@
+import type { Decoding } from '../../kube/conform.ts';
+import { certaintyOf, type ReleaseTest } from '../../mco/releases.ts';
+import { holdsUrl, quote, shellQuote } from '../../text/escape.ts';
+import { cannotTell, excused, type Finding } from '../finding.ts';
+
+/** Nobody reads more, and wording them all would stall other reviews. */
+const MAX_FINDINGS = 100;
+
+export interface Wording {
+  /** The releases in play: two during an upgrade, and none if that is not known. */
+  readonly versions: readonly string[];
+  /** Says where the manifest is, when it is inside another object. */
+  readonly prefix?: string | undefined;
+  /** The requester may have no right to read the manifest, so nothing from it is quoted. */
+  readonly discreet?: boolean | undefined;
+}
+
+export interface Details {
+  /** The path, name or value that the finding is about. */
+  readonly value?: string | undefined;
+  /** A better remedy, which quotes the manifest. */
+  readonly hint?: string | undefined;
+  /** Set if only some releases refuse it. */
+  readonly rejectedBy?: ReleaseTest | undefined;
+}
+
+/**
+ * Collects what is wrong with the fields of a manifest. A `problem` follows its field in a
+ * sentence, as in "is not absolute". Only `Details` may quote the manifest.
+ */
+export class FieldFindings {
+  readonly all: Finding[] = [];
+  readonly #counts = { error: 0, warning: 0 };
+
+  /** For `conform`: each value of a wrong type becomes an error. */
+  readonly decoding: Decoding = {
+    onWrongType: (field, expected) => {
+      const quoting = expected.includes('string') ? ' Quote values such as 1 or yes.' : '';
+      const unquoting = /number|true/.test(expected) ? ' Leave out any quotes.' : '';
+      this.error(field, `is not ${expected}`, `Make it ${expected}.${quoting}${unquoting}`);
+    },
+  };
+
+  constructor(readonly wording: Wording) {}
+
+  error(field: string, problem: string, remedy: string, details: Details = {}): void {
+    this.#add('error', field, problem, remedy, details);
+  }
+
+  warning(field: string, problem: string, remedy: string, details: Details = {}): void {
+    this.#add('warning', field, problem, remedy, details);
+  }
+
+  cannotTell(field: string, problem: string): void {
+    this.all.push(cannotTell(sentence(this.wording.prefix, field, problem)));
+  }
+
+  #add(
+    gravest: 'error' | 'warning',
+    field: string,
+    problem: string,
+    remedy: string,
+    { value = '', hint, rejectedBy }: Details,
+  ): void {
+    const { versions, prefix } = this.wording;
+    const certainty = rejectedBy ? certaintyOf(rejectedBy, versions) : 'certain';
+    const severity = certainty === 'certain' ? gravest : 'warning';
+    if (certainty === 'none' || this.#counts[severity]++ >= MAX_FINDINGS) return;
+
+    const quotable = !this.wording.discreet && !holdsUrl(value);
+    const release =
+      certainty === 'certain'
+        ? `on ${versions.map(shellQuote).join(' and ')}`
+        : 'on some releases, and this may be one';
+    const quoted = quotable && value && `(${quote(value)})`;
+    const message = `${sentence(prefix, field, quoted, problem, rejectedBy && release)}.`;
+    this.all.push({ severity, message, remedy: (quotable && hint) || remedy, field });
+  }
+}
+
+function sentence(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' ');
+}
+
+export const ALREADY_THERE = 'This change did not bring it.';
+
+/** Judges a change on what it makes worse: what was found before it too is a warning at most. */
+export function excuseExisting(before: readonly Finding[], after: readonly Finding[]): Finding[] {
+  // Moving an entry within its list, or a document within its file, makes nothing worse.
+  const identity = ({ message }: Finding): string =>
+    message.replace(/\[\d+\]| \(from line \d+\)| \d+\b/g, '');
+  const known = new Map<string, number>();
+  for (const id of before.map(identity)) known.set(id, (known.get(id) ?? 0) + 1);
+  return after.map((finding) => {
+    const left = known.get(identity(finding)) ?? 0;
+    known.set(identity(finding), left - 1);
+    // Where the list was cut short, mending one fault would bring the next into view.
+    return left > 0 || before.length >= MAX_FINDINGS ? excused(finding, ALREADY_THERE) : finding;
+  });
+}

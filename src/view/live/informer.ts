@@ -1,0 +1,159 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Logger } from 'pino';
+import { CannotTell } from '../../kube/cannot-tell.ts';
+import type { Named } from '../../kube/object.ts';
+import type { Resource } from '../../kube/resource.ts';
+import type { Indexer } from '../../kube/indexer.ts';
+import {
+  ApiError,
+  describeFailure,
+  hasStatus,
+  isConnectionError,
+  type ApiClient,
+} from '../../kube/client/api-client.ts';
+import { listResource, unreadable, type Listing, type Position } from '../../kube/client/reader.ts';
+import { jitter, pause, withDeadline } from '../../kube/client/timing.ts';
+import { watch } from '../../kube/client/watch.ts';
+
+export const INFORMER_TIMING = {
+  listMs: 30_000,
+  /** A quiet watch sends nothing, so only its timely end shows that the connection lives. */
+  watchSeconds: 40,
+  watchGraceMs: 5_000,
+  relistMs: 60 * 60_000,
+  /** How often to look for a CRD that is not installed. */
+  absentMs: 8_000,
+  firstRetryMs: 250,
+  lastRetryMs: 15_000,
+};
+
+export interface InformerState {
+  /** `absent` means that the CRD is not installed. */
+  health: 'starting' | 'synced' | 'absent' | 'failing';
+  lastContact: number;
+  failures: number;
+  /** Records that a periodic relist found to differ from the cache. */
+  drift: number;
+}
+
+/** Keeps one resource's table current, and knows when it is not. */
+export class Informer<T extends Named> {
+  readonly state: InformerState = { health: 'starting', lastContact: 0, failures: 0, drift: 0 };
+  #table: Indexer<T> | undefined;
+  #lastError: unknown;
+  #retryMs: number;
+
+  constructor(
+    private readonly api: ApiClient,
+    readonly resource: Resource<T>,
+    private readonly log: Logger,
+    private readonly timing = INFORMER_TIMING,
+  ) {
+    this.#retryMs = timing.firstRetryMs;
+  }
+
+  /** Throws CannotTell unless the table can be trusted. */
+  get table(): Indexer<T> {
+    if (this.#table) return this.#table;
+    if (this.state.health === 'failing') throw unreadable(this.resource.kind, this.#lastError);
+    throw new CannotTell(`${this.resource.kind.kind}s have not been read yet`);
+  }
+
+  /** Never gives up, and resolves only when stopped. */
+  async run(stop: AbortSignal): Promise<void> {
+    for (let periodic = false; !stop.aborted;) {
+      try {
+        const { table, from } = await this.#list(stop, periodic);
+        if (from) await this.#follow(table, from, stop);
+        else await pause(jitter(this.timing.absentMs), stop);
+        periodic = from !== undefined;
+      } catch (error) {
+        periodic = false;
+        await this.#recover(error, stop);
+      }
+    }
+  }
+
+  async #list(stop: AbortSignal, periodic: boolean): Promise<Listing<T>> {
+    const listing = await withDeadline(this.timing.listMs, stop, (signal) =>
+      // The first list may be a little old, since the watch then catches up. A later one may not.
+      listResource(this.api, this.resource, {
+        signal,
+        mayBeStale: this.state.health === 'starting',
+      }),
+    );
+    if (periodic && this.#table) this.state.drift += countDifferences(this.#table, listing.table);
+    this.#table = listing.table;
+    this.state.lastContact = Date.now();
+    const health = listing.from ? 'synced' : 'absent';
+    if (health !== this.state.health) {
+      this.log.info(
+        { resource: this.resource.id, objects: listing.table.size },
+        `informer ${health}`,
+      );
+    }
+    this.state.health = health;
+    return listing;
+  }
+
+  /** Watches, one short request after another, until a relist is due. */
+  async #follow(table: Indexer<T>, from: Position, stop: AbortSignal): Promise<void> {
+    const position = { ...from };
+    const relistAt = performance.now() + jitter(this.timing.relistMs);
+    for (let broken = false; performance.now() < relistAt;) {
+      try {
+        await this.#watchOnce(table, position, stop);
+        broken = false;
+        this.#retryMs = this.timing.firstRetryMs;
+      } catch (error) {
+        // One lost connection is routine when API servers roll, and the position is still good.
+        if (broken || !isConnectionError(error)) throw error;
+        broken = true;
+      }
+    }
+  }
+
+  async #watchOnce(table: Indexer<T>, position: Position, stop: AbortSignal): Promise<void> {
+    const began = performance.now();
+    const timeoutSeconds = Math.ceil(jitter(this.timing.watchSeconds));
+    await withDeadline(timeoutSeconds * 1000 + this.timing.watchGraceMs, stop, async (signal) => {
+      const options = { ...position, timeoutSeconds, signal };
+      for await (const { type, object } of watch(this.api, this.resource, options)) {
+        if (type === 'DELETED') table.delete(object.metadata);
+        else if (type !== 'BOOKMARK') table.put(this.resource.reduce(object));
+        position.resourceVersion = object.metadata.resourceVersion;
+        this.state.lastContact = Date.now();
+      }
+    });
+    // Without this, a server that keeps closing cleanly would make the loop spin.
+    if (performance.now() - began < 500) throw new Error('the watch closed at once');
+    this.state.lastContact = Date.now();
+  }
+
+  async #recover(error: unknown, stop: AbortSignal): Promise<void> {
+    if (stop.aborted) return;
+    // An expired position is routine, and the table stays good until the relist replaces it.
+    const routine = hasStatus(error, 410) && this.#retryMs === this.timing.firstRetryMs;
+    const asked = error instanceof ApiError ? error.retryAfterMs : 0;
+    const retryMs = Math.round(
+      Math.max(jitter(this.#retryMs), Math.min(asked, this.timing.lastRetryMs)),
+    );
+    if (!routine) {
+      this.#table = undefined;
+      this.#lastError = error;
+      this.state.health = 'failing';
+      this.state.failures++;
+      this.log.warn(
+        { resource: this.resource.id, cause: describeFailure(error), retryMs },
+        'informer failing',
+      );
+    }
+    await pause(retryMs, stop);
+    this.#retryMs = Math.min(2 * this.#retryMs, this.timing.lastRetryMs);
+  }
+}
+
+function countDifferences<T extends Named>(cached: Indexer<T>, listed: Indexer<T>): number {
+  const changed = listed.all().filter((record) => !isDeepStrictEqual(record, cached.get(record)));
+  return changed.length + cached.all().filter((record) => !listed.get(record)).length;
+}

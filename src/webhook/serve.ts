@@ -1,0 +1,121 @@
+import { once, setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import type { ApiClient } from '../kube/client/api-client.ts';
+import { LiveCluster } from '../view/live/live-cluster.ts';
+import { CACHED_RESOURCES } from '../view/live/resources.ts';
+import type { Policy } from '../engine/policy.ts';
+import { FinalizerController } from '../controllers/finalizer.ts';
+import type { MutationId } from './mutations.ts';
+import { messageOf } from '../text/escape.ts';
+import type { ConfigurationKind } from '../controllers/certificates/ca-bundle.ts';
+import { directorySource } from '../controllers/certificates/directory.ts';
+import { lifeOf, type CertificateSource } from '../controllers/certificates/key-pair.ts';
+import { CertificateReloader } from '../controllers/certificates/reloader.ts';
+import { SelfManagedCertificates } from '../controllers/certificates/self-managed.ts';
+import { logDecision } from './decision-log.ts';
+import { EventRecorder } from './events.ts';
+import { listen } from './listen.ts';
+import { Metrics } from './metrics.ts';
+import { createProbes } from './probes.ts';
+import { createWebhook } from './webhook.ts';
+
+export interface ServeOptions {
+  readonly policy: Policy;
+  readonly mutations: readonly MutationId[];
+  readonly host?: string | undefined;
+  readonly port: number;
+  readonly metricsPort: number;
+  readonly namespace: string;
+  readonly certDir?: string | undefined;
+  readonly drainSeconds: number;
+}
+
+/** Runs the webhook until `shutdown` fires, then drains it. */
+export async function serve(
+  api: ApiClient,
+  options: ServeOptions,
+  log: Logger,
+  shutdown: AbortSignal,
+): Promise<void> {
+  const { policy, mutations } = options;
+  const cluster = new LiveCluster(api, CACHED_RESOURCES, log);
+  const metrics = new Metrics(policy, cluster);
+  const events = new EventRecorder(api, log);
+
+  const webhook = createWebhook({
+    policy,
+    mutations,
+    log,
+    viewFor: (budget) => cluster.view(budget),
+    isDraining: () => shutdown.aborted,
+    record(reviewed) {
+      logDecision(log, reviewed);
+      metrics.record(reviewed);
+      events.record(reviewed);
+    },
+  });
+  webhook.server.on('tlsClientError', ({ code }: NodeJS.ErrnoException) => {
+    // Not every failure: a TCP health check ends in a reset.
+    if (code?.includes('ALERT')) metrics.handshakeFailures.inc();
+  });
+  const certificates = new CertificateReloader(
+    certificateSource(api, options, log),
+    (pair) => {
+      webhook.server.setSecureContext(pair);
+      metrics.certificateExpiry.set(lifeOf(pair).end / 1000);
+    },
+    log,
+  );
+  const probes = createProbes(() => {
+    if (shutdown.aborted) return 'shutting down';
+    if (!certificates.loaded) return 'waiting for a certificate';
+    return cluster.started ? undefined : 'waiting for the first read of the cluster';
+  }, metrics.registry);
+
+  // A wrong directory is a mistake to report now. The API server, though, is worth waiting for.
+  if (options.certDir) {
+    await certificates.load().catch((error: unknown) => {
+      throw new Error(`--cert-dir: ${messageOf(error)}`);
+    });
+  }
+
+  const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
+  try {
+    const port = await listen(webhook, options.host, options.port);
+    const metricsPort = await listen(probes, options.host, options.metricsPort);
+    log.info({ port, metricsPort, mode: policy.mode }, 'listening');
+    const background = Promise.all([
+      cluster.run(stop.signal),
+      certificates.run(stop.signal),
+      // It stops with the first signal, so that an uninstall can release what it added.
+      mutations.includes('finalizer') &&
+        new FinalizerController(cluster, policy.mode, log).run(
+          AbortSignal.any([shutdown, stop.signal]),
+        ),
+    ]);
+
+    await Promise.race([background, aborted(shutdown)]);
+    log.info({ seconds: options.drainSeconds }, 'draining');
+    await sleep(options.drainSeconds * 1000);
+  } finally {
+    // Reviews that are under way still need the cluster.
+    await webhook.close();
+    stop.abort();
+    await probes.close();
+    api.close();
+  }
+}
+
+function certificateSource(api: ApiClient, options: ServeOptions, log: Logger): CertificateSource {
+  if (options.certDir) return directorySource(options.certDir);
+  const configurations: ConfigurationKind[] =
+    options.mutations.length > 0 ? ['validating', 'mutating'] : ['validating'];
+  const own = new SelfManagedCertificates(api, options.namespace, configurations, log);
+  return () => own.sync();
+}
+
+async function aborted(signal: AbortSignal): Promise<void> {
+  if (!signal.aborted) await once(signal, 'abort');
+}
