@@ -4,7 +4,7 @@ import { memoize } from '../kube/memoize.ts';
 import { isRecord } from '../kube/shape.ts';
 import { capped, invalid, notingIn, suspect, unchecked, type Fault } from './fault.ts';
 import { GzipTester } from './ignition/gzip.ts';
-import { CONFIG, readIgnition, type ReadIgnition } from './ignition/read.ts';
+import { CONFIG, readIgnition, type ReadIgnition } from './ignition/old-read.ts';
 import { storageFaults } from './ignition/storage.ts';
 import { systemdFaults } from './ignition/systemd.ts';
 import { userFaults } from './ignition/users.ts';

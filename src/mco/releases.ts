@@ -4,12 +4,13 @@ import type { Resource } from '../kube/resource.ts';
 import { list, read, section, text } from '../kube/shape.ts';
 
 export interface Release {
-  /** 4.19 is 419, and 5.0 is 500. */
+  /** For comparing only. 4.19 is 419 and 5.0 is 500, and so is 4.23, which is built from 5.0's source. */
   readonly number: number;
   readonly okd: boolean;
 }
 
-const KNOWN = [412, 413, 414, 415, 416, 417, 418, 419, 420, 421, 422, 500];
+const KNOWN = [412, 413, 414, 415, 416, 417, 418, 419, 420, 421, 422, 500, 501];
+const TWINS = new Map([[423, 500]]);
 const OLDEST_SUPPORTED = 415;
 
 /** The first release that takes each value. */
@@ -54,6 +55,9 @@ export function rejectsExtension(name: string): ReleaseTest {
   };
 }
 
+/** These write a mode of an older spec without its setuid, setgid and sticky bits. Others refuse it. */
+export const dropsSpecialModeBits: ReleaseTest = ({ number }) => number >= 413 && number < 500;
+
 export function since(first: number): ReleaseTest {
   return ({ number }) => number >= first;
 }
@@ -61,7 +65,8 @@ export function since(first: number): ReleaseTest {
 /** Undefined for a release that is not in the tables above. */
 export function parseRelease(version: string): Release | undefined {
   const [, major, minor] = /^v?(\d)\.(\d\d?)(?:$|[.-])/.exec(version) ?? [];
-  const number = Number(major) * 100 + Number(minor);
+  const written = Number(major) * 100 + Number(minor);
+  const number = TWINS.get(written) ?? written;
   return KNOWN.includes(number) ? { number, okd: version.includes('okd') } : undefined;
 }
 

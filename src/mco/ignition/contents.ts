@@ -1,7 +1,7 @@
 import { invalid, unchecked, type Fault } from '../fault.ts';
-import { readDataUrl } from './data-url.ts';
+import { readDataUrl } from './old-data-url.ts';
 import { MAX_INFLATED_MIB, type GzipTester } from './gzip.ts';
-import type { IgnitionFile } from './layout.ts';
+import type { IgnitionFile } from './old-layout.ts';
 
 const REMOTE_SCHEMES = ['http', 'https', 'tftp', 's3', 'gs', 'arn'];
 const EMBED = 'Put the contents in a data URL; "data:," is an empty file.';

@@ -1,114 +1,128 @@
-import type { Conformed, Layout } from '../../kube/conform.ts';
+import type { Layout } from '../../kube/conform.ts';
+import { byMinor, type Decoded } from './decode.ts';
 
 const owner = { id: 'integer', name: 'string' } as const;
-const entry = { path: 'string', overwrite: 'boolean', user: owner, group: owner } as const;
-const contents = {
+const node = { path: 'string', overwrite: 'boolean', user: owner, group: owner } as const;
+const resource = {
   source: 'string',
   compression: 'string',
+  httpHeaders: [{ name: 'string', value: 'string' }],
   verification: { hash: 'string' },
 } as const;
 const dropin = { name: 'string', contents: 'string' } as const;
-const unit = { ...dropin, enabled: 'boolean', mask: 'boolean', dropins: [dropin] } as const;
 const account = { name: 'string', passwordHash: 'string', system: 'boolean' } as const;
-const user = {
-  ...account,
-  sshAuthorizedKeys: ['string'],
-  uid: 'integer',
-  gecos: 'string',
-  homeDir: 'string',
-  shell: 'string',
-  primaryGroup: 'string',
-  groups: ['string'],
-  noCreateHome: 'boolean',
-  noUserGroup: 'boolean',
-  noLogInit: 'boolean',
+
+/** What spec 2 has in common with spec 3. */
+export const COMMON = {
+  node,
+  unit: { ...dropin, enabled: 'boolean', mask: 'boolean', dropins: [dropin] },
+  group: { ...account, gid: 'integer' },
+  user: {
+    ...account,
+    sshAuthorizedKeys: ['string'],
+    uid: 'integer',
+    gecos: 'string',
+    homeDir: 'string',
+    shell: 'string',
+    primaryGroup: 'string',
+    groups: ['string'],
+    noCreateHome: 'boolean',
+    noUserGroup: 'boolean',
+    noLogInit: 'boolean',
+  },
+  timeouts: { httpResponseHeaders: 'integer', httpTotal: 'integer' },
+  directory: { ...node, mode: 'integer' },
+  link: { ...node, target: 'string', hard: 'boolean' },
+  partition: { label: 'string', number: 'integer', typeGuid: 'string', guid: 'string' },
+  mount: {
+    device: 'string',
+    format: 'string',
+    label: 'string',
+    uuid: 'string',
+    options: ['string'],
+    wipeFilesystem: 'boolean',
+  },
+  raid: {
+    name: 'string',
+    level: 'string',
+    devices: ['string'],
+    spares: 'integer',
+    options: ['string'],
+  },
 } as const;
+
 const partition = {
-  label: 'string',
-  number: 'integer',
+  ...COMMON.partition,
   sizeMiB: 'integer',
   startMiB: 'integer',
-  typeGuid: 'string',
-  guid: 'string',
   wipePartitionEntry: 'boolean',
   shouldExist: 'boolean',
+  resize: 'boolean',
 } as const;
-const filesystem = {
+const luks = {
+  name: 'string',
   device: 'string',
-  format: 'string',
   label: 'string',
-  path: 'string',
   uuid: 'string',
+  keyFile: resource,
   options: ['string'],
-  wipeFilesystem: 'boolean',
+  openOptions: ['string'],
+  discard: 'boolean',
+  wipeVolume: 'boolean',
+  cex: { enabled: 'boolean' },
+  clevis: {
+    custom: { config: 'string', needsNetwork: 'boolean', pin: 'string' },
+    tang: [{ url: 'string', thumbprint: 'string', advertisement: 'string' }],
+    threshold: 'integer',
+    tpm2: 'boolean',
+  },
 } as const;
 
-/** The fields that poolguard reads, in the newest spec. */
+/** Every field of the newest spec that MCO reads. */
 export const SPEC_3 = {
-  ignition: { version: 'string' },
+  ignition: {
+    version: 'string',
+    config: { merge: [resource], replace: resource },
+    proxy: { httpProxy: 'string', httpsProxy: 'string', noProxy: ['string'] },
+    security: { tls: { certificateAuthorities: [resource] } },
+    timeouts: COMMON.timeouts,
+  },
   kernelArguments: { shouldExist: ['string'], shouldNotExist: ['string'] },
   passwd: {
-    users: [{ ...user, shouldExist: 'boolean' }],
-    groups: [{ ...account, gid: 'integer', shouldExist: 'boolean' }],
+    users: [{ ...COMMON.user, shouldExist: 'boolean' }],
+    groups: [{ ...COMMON.group, shouldExist: 'boolean' }],
   },
-  systemd: { units: [unit] },
+  systemd: { units: [COMMON.unit] },
   storage: {
-    files: [{ ...entry, mode: 'integer', contents, append: [contents] }],
-    directories: [{ ...entry, mode: 'integer' }],
-    links: [{ ...entry, target: 'string', hard: 'boolean' }],
-    disks: [
-      { device: 'string', wipeTable: 'boolean', partitions: [{ ...partition, resize: 'boolean' }] },
-    ],
-    filesystems: [{ ...filesystem, mountOptions: ['string'] }],
-    raid: [
-      {
-        name: 'string',
-        level: 'string',
-        devices: ['string'],
-        spares: 'integer',
-        options: ['string'],
-      },
-    ],
+    files: [{ ...node, mode: 'integer', contents: resource, append: [resource] }],
+    directories: [COMMON.directory],
+    links: [COMMON.link],
+    disks: [{ device: 'string', wipeTable: 'boolean', partitions: [partition] }],
+    filesystems: [{ ...COMMON.mount, path: 'string', mountOptions: ['string'] }],
+    raid: [COMMON.raid],
+    luks: [luks],
   },
 } as const satisfies Layout;
 
-/** The minor version of spec 3 that brought each later field. Before it, the key is just ignored. */
-const ADDED_IN: readonly [path: string, minor: number][] = [
-  ['storage.filesystems.mountOptions', 1],
-  ['storage.disks.partitions.resize', 2],
-  ['passwd.users.shouldExist', 2],
-  ['passwd.groups.shouldExist', 2],
-  ['kernelArguments', 3],
-];
+/** Each minor version's fields, by how their paths end. Before it, such a key is just ignored. */
+export const spec3Layout = byMinor(SPEC_3, {
+  1: [
+    'httpHeaders',
+    'proxy',
+    'mountOptions',
+    'merge.compression',
+    'replace.compression',
+    'certificateAuthorities.compression',
+  ],
+  2: ['luks', 'resize', 'users.shouldExist', 'groups.shouldExist'],
+  3: ['kernelArguments'],
+  4: ['discard', 'openOptions', 'advertisement'],
+  5: ['cex'],
+});
 
-export function spec3Layout(minor: number): typeof SPEC_3 {
-  const later = ADDED_IN.filter(([, added]) => added > minor).map(([path]) => `.${path}`);
-  const prune = (layout: Layout, path: string): Layout => {
-    if (typeof layout === 'string') return layout;
-    if (Array.isArray(layout)) return [prune(layout[0] as Layout, path)];
-    const fields = Object.entries(layout).filter(([key]) => !later.includes(`${path}.${key}`));
-    return Object.fromEntries(fields.map(([key, child]) => [key, prune(child, `${path}.${key}`)]));
-  };
-  return later.length === 0 ? SPEC_3 : (prune(SPEC_3, '') as typeof SPEC_3);
-}
-
-/** Of spec 2's storage, only what MCO's conversion to spec 3 is sure to carry over unchanged. */
-export const SPEC_2 = {
-  ignition: SPEC_3.ignition,
-  passwd: {
-    users: [{ name: 'string', passwordHash: 'string', sshAuthorizedKeys: ['string'] }],
-    groups: [{ name: 'string' }],
-  },
-  systemd: SPEC_3.systemd,
-  storage: {
-    files: [{ path: 'string', mode: 'integer', contents, append: 'boolean' }],
-    directories: [{ path: 'string', mode: 'integer' }],
-    links: [{ path: 'string', target: 'string' }],
-    disks: [{ device: 'string' }],
-    filesystems: [{ mount: { device: 'string' } }],
-    raid: [{ name: 'string' }],
-  },
-} as const satisfies Layout;
-
-export type Ignition = Conformed<typeof SPEC_3>;
-export type IgnitionFile = Conformed<(typeof SPEC_3.storage.files)[0]>;
+export type Ignition = Decoded<typeof SPEC_3>;
+export type IgnitionNode = Decoded<typeof node>;
+export type IgnitionResource = Decoded<typeof resource>;
+export type IgnitionFile = Decoded<(typeof SPEC_3.storage.files)[0]>;
+export type IgnitionUnit = Decoded<typeof COMMON.unit>;
+export type IgnitionUser = Decoded<(typeof SPEC_3.passwd.users)[0]>;

@@ -1,64 +1,56 @@
-import { conform, LENIENTLY, type Conformed } from '../../kube/conform.ts';
-import { invalid, notingIn, type Fault } from '../fault.ts';
-import { NEWEST_IGNITION_3_MINOR, rejectsIgnition3 } from '../releases.ts';
-import { SPEC_2, spec3Layout, type Ignition } from './layout.ts';
+import { LENIENTLY, type Decoding } from '../../kube/conform.ts';
+import { dropsSpecialModeBits, NEWEST_IGNITION_3_MINOR, type Release } from '../releases.ts';
+import { decode, withoutEmpty } from './decode.ts';
+import { spec3Layout, type Ignition } from './layout.ts';
+import { spec2Layout, type Spec2 } from './spec-2-layout.ts';
+import { toSpec3, withoutDuplicates } from './spec-2.ts';
 
-export const CONFIG = 'spec.config';
+export const SPECIAL_MODE_BITS = 0o7000;
+
+/** A config as it is written, without any value of the wrong type or any key that its spec lacks. */
+export type ParsedIgnition = { readonly minor: number; readonly version: string | undefined } & (
+  { readonly major: 2; readonly config: Spec2 } | { readonly major: 3; readonly config: Ignition }
+);
 
 export interface ReadIgnition {
   readonly major: 2 | 3;
   readonly minor: number;
-  /** In the shape of spec 3, without any value of the wrong type. */
+  /** What MCO merges. It holds no empty list or struct, so deep equality is Go's. */
   readonly config: Ignition;
-  /** Those of version and type. */
-  readonly faults: readonly Fault[];
 }
 
 /** Reads on after a bad version, so that mending it uncovers no faults that seem new. */
-export function readIgnition(value: unknown): ReadIgnition {
-  const faults: Fault[] = [];
-  const decoding = { ...notingIn(faults), foldCase: true };
-  const quietly = { ...LENIENTLY, foldCase: true };
-  const version = conform(value, { ignition: { version: 'string' } }, CONFIG, quietly)?.ignition
-    ?.version;
+export function parseIgnition(value: unknown, decoding: Decoding = LENIENTLY): ParsedIgnition {
+  const version = decode(value, { ignition: { version: 'string' } }, LENIENTLY).ignition?.version;
   const [, major, minor = NEWEST_IGNITION_3_MINOR] = (
     /^(\d+)\.(\d+)/.exec(version ?? '') ?? []
   ).map(Number);
-  if (value !== undefined && value !== null) faults.push(...versionFaults(version));
+  return major === 2
+    ? { version, major, minor, config: decode(value, spec2Layout(minor), decoding) }
+    : { version, major: 3, minor, config: decode(value, spec3Layout(minor), decoding) };
+}
 
+/** A MachineConfig's `spec.config`, converted to spec 3 as MCO converts it. It judges nothing. */
+export function readIgnition(value: unknown, release?: Release): ReadIgnition {
+  const parsed = parseIgnition(value);
+  const { major, minor } = parsed;
   const config =
-    major === 2
-      ? fromSpec2(conform(value, SPEC_2, CONFIG, decoding) ?? {})
-      : (conform(value, spec3Layout(minor), CONFIG, decoding) ?? {});
-  return { major: major === 2 ? 2 : 3, minor, config, faults };
+    parsed.major === 2 ? toSpec3(withoutDuplicates(parsed.config), minor) : parsed.config;
+  const masked = losesSpecialBits(parsed) && (!release || dropsSpecialModeBits(release));
+  return { major, minor, config: withoutEmpty(masked ? withoutSpecialBits(config) : config) };
 }
 
-function versionFaults(version: string | undefined): Fault[] {
-  const field = `${CONFIG}.ignition.version`;
-  const fix = 'Write a full version such as 3.2.0, which every release takes.';
-  if (!version) return [invalid(field, 'is missing', fix)];
-  const [, major, minor = 0] = (/^(\d+)\.(\d+)\.0+$/.exec(version) ?? []).map(Number);
-  if (major === 2 && minor <= 2) return [];
-  const rejectedBy = major === 3 ? rejectsIgnition3(minor) : undefined;
-  return [invalid(field, 'is not a version that MCO reads', fix, { value: version, rejectedBy })];
+/** It is the step from 3.3 to 3.4 that drops them, on the releases that do. */
+export function losesSpecialBits({ major, minor }: Omit<ReadIgnition, 'config'>): boolean {
+  return major === 2 || minor < 4;
 }
 
-function fromSpec2(config: Conformed<typeof SPEC_2>): Ignition {
-  const { files, filesystems } = config.storage ?? {};
+function withoutSpecialBits({ storage, ...rest }: Ignition): Ignition {
+  const mask = <T extends { mode?: number | undefined }>(entry: T): T =>
+    entry.mode ? { ...entry, mode: entry.mode & ~SPECIAL_MODE_BITS } : entry;
+  const { files, directories } = storage ?? {};
   return {
-    ...config,
-    storage: {
-      ...config.storage,
-      files: files?.map((file) => ({ ...file, append: file?.append ? [file.contents] : [] })),
-      filesystems: filesystems?.flatMap((filesystem) => filesystem?.mount ?? []),
-    },
+    ...rest,
+    storage: { ...storage, files: files?.map(mask), directories: directories?.map(mask) },
   };
-}
-
-/** A list's entries with their fields' paths. Go reads a null entry as an empty one. */
-export function entriesOf<T extends object>(
-  list: readonly (T | undefined)[] | undefined,
-  field: string,
-): [entry: Partial<T>, field: string][] {
-  return (list ?? []).map((entry, index) => [entry ?? {}, `${field}[${index}]`]);
 }

@@ -3,9 +3,9 @@ import { NEWEST_IGNITION_3_MINOR } from '../releases.ts';
 import { contentFaults } from './contents.ts';
 import { duplicateFaults } from './duplicates.ts';
 import type { GzipTester } from './gzip.ts';
-import type { IgnitionFile } from './layout.ts';
+import type { IgnitionFile } from './old-layout.ts';
 import { locationFaults, pathSyntaxFaults } from './paths.ts';
-import { CONFIG, entriesOf, type ReadIgnition } from './read.ts';
+import { CONFIG, entriesOf, type ReadIgnition } from './old-read.ts';
 
 const STOCK_ACCOUNTS = [
   'root',

@@ -1,7 +1,7 @@
 import { invalid, type Fault } from '../fault.ts';
 import { since } from '../releases.ts';
 import { duplicateFaults } from './duplicates.ts';
-import { CONFIG, entriesOf, type ReadIgnition } from './read.ts';
+import { CONFIG, entriesOf, type ReadIgnition } from './old-read.ts';
 
 const UNIT_NAME =
   /\.(service|socket|device|mount|automount|swap|target|path|timer|snapshot|slice|scope)$/;

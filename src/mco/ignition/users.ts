@@ -1,6 +1,6 @@
 import { invalid, type Fault } from '../fault.ts';
 import { duplicateFaults } from './duplicates.ts';
-import { CONFIG, entriesOf, type ReadIgnition } from './read.ts';
+import { CONFIG, entriesOf, type ReadIgnition } from './old-read.ts';
 
 export function userFaults({ config, major }: ReadIgnition): Fault[] {
   const users = entriesOf(config.passwd?.users, `${CONFIG}.passwd.users`);

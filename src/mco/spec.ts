@@ -1,0 +1,58 @@
+import { CannotTell } from '../kube/cannot-tell.ts';
+import { conform, LENIENTLY, type Conformed } from '../kube/conform.ts';
+import { memoize } from '../kube/memoize.ts';
+import { isRecord } from '../kube/shape.ts';
+import { ContentsDecoder } from './ignition/file-contents.ts';
+import { readIgnition, type ReadIgnition } from './ignition/read.ts';
+
+export const MACHINE_CONFIG_SPEC = {
+  config: 'any',
+  extensions: ['string'],
+  fips: 'boolean',
+  kernelArguments: ['string'],
+  kernelType: 'string',
+  osImageURL: 'string',
+  baseOSExtensionsContainerImage: 'string',
+} as const;
+
+export interface Manifest {
+  readonly [field: string]: unknown;
+}
+
+export interface Spec extends Conformed<typeof MACHINE_CONFIG_SPEC> {
+  readonly ignition: ReadIgnition;
+  /** Shared by all who read this object's files, so that none is inflated twice. */
+  readonly decoder: ContentsDecoder;
+  /** It comes from a dump that has removed its files and users. */
+  readonly stripped: boolean;
+  /** mco-sanitize has replaced the contents of its files and units. */
+  readonly redacted: boolean;
+}
+
+/** A real rendered config has a tenth of this. */
+const MAX_VALUES = 20_000;
+
+/** A MachineConfig's spec, without any value of the wrong type. */
+export const readSpec = memoize(({ spec, stripped }: Manifest): Spec => {
+  const redacted = valuesIn(spec).some((value) => isRecord(value) && '_REDACTED' in value);
+  const fields = conform(spec, MACHINE_CONFIG_SPEC, 'spec', LENIENTLY);
+  return {
+    ...fields,
+    ignition: readIgnition(fields?.config),
+    decoder: new ContentsDecoder(),
+    stripped: stripped === true,
+    redacted,
+  };
+});
+
+function valuesIn(spec: unknown): unknown[] {
+  const values = [spec];
+  for (const value of values) {
+    for (const child of typeof value === 'object' ? Object.values(value ?? {}) : []) {
+      if (values.push(child) > MAX_VALUES) {
+        throw new CannotTell(`a MachineConfig holds more than ${MAX_VALUES} values`);
+      }
+    }
+  }
+  return values;
+}
