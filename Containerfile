@@ -1,16 +1,18 @@
-ARG NODE_IMAGE=node:24-slim
+ARG NODE_IMAGE=docker.io/library/node:24-slim
 
 FROM ${NODE_IMAGE} AS build
 WORKDIR /tmp/poolguard
 COPY package.json package-lock.json tsconfig.json ./
 RUN npm ci --ignore-scripts
-COPY scripts/build.ts scripts/
+COPY scripts/build.ts scripts/notices.ts scripts/
 COPY src src
 RUN npm run build
 
 FROM ${NODE_IMAGE}
 # One file that any user can read and none needs to write, so that a random UID works too.
 COPY --from=build /tmp/poolguard/dist/poolguard.cjs /opt/poolguard/poolguard.cjs
+COPY --from=build /tmp/poolguard/dist/sbom.cdx.json /opt/poolguard/
+COPY --from=build /tmp/poolguard/dist/THIRD-PARTY-NOTICES.txt /licenses/
 COPY LICENSE /licenses/
 USER 65532:0
 EXPOSE 8443 8080

@@ -1,24 +1,9 @@
-import { chmodSync } from 'node:fs';
-import { build, type Plugin } from 'esbuild';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { cyclonedxEsbuildPlugin } from '@cyclonedx/cyclonedx-esbuild';
+import { build } from 'esbuild';
+import { noticesFrom } from './notices.ts';
 
 const outfile = 'dist/poolguard.cjs';
-
-/**
- * KubeConfig imports the generated API clients and node-fetch for methods that poolguard never
- * calls. They would be a third of the bundle, so here those methods throw.
- */
-const withoutApiClients: Plugin = {
-  name: 'without-api-clients',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^(\.\/gen\/index\.js|node-fetch)$/ }, ({ path, importer }) =>
-      /client-node.dist.config\.js$/.test(importer) ? { path, namespace: 'left-out' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'left-out' }, () => ({
-      contents: `function leftOut() { throw new Error('left out of the bundle'); }
-        export { leftOut as createConfiguration, leftOut as ServerConfiguration, leftOut as Headers };`,
-    }));
-  },
-};
 
 await build({
   entryPoints: ['src/cli/main.ts'],
@@ -33,7 +18,20 @@ await build({
   minifySyntax: true,
   lineLimit: 200,
   banner: { js: '#!/usr/bin/env node' },
-  plugins: [withoutApiClients],
+  // client-node loads Node's own punycode, which would print a deprecation warning with every command.
+  alias: { punycode: 'punycode/punycode.js' },
+  plugins: [
+    cyclonedxEsbuildPlugin({
+      outputFile: 'sbom.cdx.json',
+      gatherLicenseTexts: true,
+      outputReproducible: true,
+      logLevel: 'silent',
+    }),
+  ],
   logLevel: 'warning',
 });
 chmodSync(outfile, 0o755);
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  noticesFrom(readFileSync('dist/sbom.cdx.json', 'utf8')),
+);
