@@ -13,6 +13,7 @@ const on = (day, publishedForMs = 0) => ({
 });
 const signs = (authority, serving) =>
   new X509Certificate(serving.cert).verify(new X509Certificate(authority.cert).publicKey);
+const pem = ({ cert }) => new X509Certificate(cert).toString();
 const first = await advance({}, on(1));
 
 test('nothing changes until two thirds of the serving life have gone', async () => {
@@ -25,7 +26,7 @@ test('nothing changes until two thirds of the serving life have gone', async () 
 
 test('a new authority is trusted for an hour before it signs, and the old one for an hour after', async () => {
   const announced = await advance(await advance(first, on(2500)), on(2500));
-  expect(bundleOf(announced)).toBe(first.authority.cert + announced.next.cert);
+  expect(bundleOf(announced)).toBe(pem(first.authority) + pem(announced.next));
   expect(await advance(announced, on(2500, HOUR - 1))).toBe(announced);
 
   const promoted = await advance(announced, on(2501, HOUR));
@@ -33,7 +34,7 @@ test('a new authority is trusted for an hour before it signs, and the old one fo
   expect(bundleOf(promoted)).toBe(bundleOf(announced));
   expect(await advance(promoted, on(2501, HOUR - 1))).toBe(promoted);
 
-  expect(bundleOf(await advance(promoted, on(2502, HOUR)))).toBe(announced.next.cert);
+  expect(bundleOf(await advance(promoted, on(2502, HOUR)))).toBe(pem(announced.next));
 });
 
 test.each([
@@ -46,6 +47,16 @@ test.each([
   expect(faultIn(serving, at.now)).toBeUndefined();
   expect(signs(authority, serving)).toBe(true);
   expect(new X509Certificate(serving.cert).checkHost(at.hosts[0])).toBe(at.hosts[0]);
+});
+
+test.each([
+  ['junk', 'junk', ''],
+  ['half a certificate', first.serving.cert.slice(0, 300), ''],
+  ['a certificate with no last newline', first.serving.cert.trim(), pem(first.serving)],
+  ['a certificate with junk after it', `${first.serving.cert}junk`, pem(first.serving)],
+])('%s in the keyring leaves the bundle well formed', (_what, cert, kept) => {
+  expect(bundleOf({ ...first, previous: cert })).toBe(kept + pem(first.authority));
+  expect(bundleOf({ ...first, next: { cert } })).toBe(pem(first.authority) + kept);
 });
 
 test("the Secret's keys stay as releases have stored them", () => {

@@ -123,6 +123,16 @@ describeLiveWith('helm')('certificates and restarts', () => {
     });
   });
 
+  test('junk in the Secret is logged and removed, and never reaches the bundle', async () => {
+    const { replicas } = install.endpoints;
+    await cluster.patch(secret, { data: { 'previous-ca.crt': btoa('junk') } });
+    await expect.poll(async () => (await keyring()).previous).toBeUndefined();
+    await expect
+      .poll(() => replicas.flatMap((each) => each.logged('unparsable certificate discarded'))[0])
+      .toMatchObject({ level: 'error', keys: ['previous-ca.crt'] });
+    await expectTrusted(replicas[0]);
+  });
+
   test('an emptied Secret is filled again, and the old CA stays trusted meanwhile', async () => {
     const before = await keyring();
     await cluster.patch(secret, { data: null });

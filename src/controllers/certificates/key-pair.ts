@@ -15,6 +15,15 @@ export function lifeOf({ cert }: Pick<KeyPair, 'cert'>): { start: number; end: n
   return { start: Date.parse(validFrom), end: Date.parse(validTo) };
 }
 
+/** The certificate as PEM of Node's own writing, or undefined if it cannot be parsed. */
+export function canonicalPem(cert: string): string | undefined {
+  try {
+    return new X509Certificate(cert).toString();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Why the pair cannot be used, if it cannot. */
 export function faultIn(pair: KeyPair, now: Date): string | undefined {
   try {

@@ -1,5 +1,5 @@
 import type { StringMap } from '../../kube/shape.ts';
-import type { KeyPair } from './key-pair.ts';
+import { canonicalPem, type KeyPair } from './key-pair.ts';
 import type { Keyring } from './rotation.ts';
 
 // These keys are a stored format: every later release has to read them.
@@ -17,6 +17,13 @@ export function decodeKeyring(data: StringMap): Partial<Keyring> {
     next: pair('next-ca'),
     previous: entry('previous-ca.crt'),
   };
+}
+
+/** The keys that should hold a certificate, and hold something else. */
+export function unparsableKeys(data: StringMap): string[] {
+  return ['ca.crt', 'tls.crt', 'next-ca.crt', 'previous-ca.crt'].filter(
+    (key) => data[key] && !canonicalPem(Buffer.from(data[key], 'base64').toString()),
+  );
 }
 
 /** As a merge patch of `data`, in which null removes a key. */

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { issueAuthority, issueServing, validFor } from './issue.ts';
-import { faultIn, lifeOf, type KeyPair } from './key-pair.ts';
+import { canonicalPem, faultIn, lifeOf, type KeyPair } from './key-pair.ts';
 
 const AUTHORITY_DAYS = 3650;
 const SERVING_DAYS = 365;
@@ -23,8 +23,9 @@ export interface Circumstances {
   readonly publishedForMs: number;
 }
 
+/** Holds only what was parsed: one stray character can make the API server refuse a whole bundle. */
 export function bundleOf({ previous, authority, next }: Keyring): string {
-  return [previous, authority.cert, next?.cert].join('');
+  return [previous, authority.cert, next?.cert].map((cert) => cert && canonicalPem(cert)).join('');
 }
 
 /** Takes the next step of renewal. Returns `stored` itself when none is due. */

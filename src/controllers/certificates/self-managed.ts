@@ -6,7 +6,7 @@ import { read, section, stringMap, text } from '../../kube/shape.ts';
 import { injectBundle, type ConfigurationKind } from './ca-bundle.ts';
 import { serviceNames } from './issue.ts';
 import type { KeyPair } from './key-pair.ts';
-import { decodeKeyring, encodeKeyring } from './keyring-secret.ts';
+import { decodeKeyring, encodeKeyring, unparsableKeys } from './keyring-secret.ts';
 import { advance, bundleOf, type Keyring } from './rotation.ts';
 
 const SECRETS = { group: '', plural: 'secrets', versions: ['v1'] };
@@ -63,7 +63,13 @@ export class SelfManagedCertificates {
     });
     const { metadata, data } = read(secretShape, found, 'the Secret');
 
-    const stored = decodeKeyring(data);
+    const unparsable = unparsableKeys(data);
+    if (unparsable.length > 0) {
+      this.log.error({ secret: SECRET_NAME, keys: unparsable }, 'unparsable certificate discarded');
+    }
+    const stored = decodeKeyring(
+      Object.fromEntries(Object.entries(data).filter(([key]) => !unparsable.includes(key))),
+    );
     // If the Secret was emptied, the other replicas still serve pairs from the old authority.
     if (!stored.authority) Object.assign(stored, { previous: this.#last?.authority.cert });
     const published = this.#published;
@@ -72,7 +78,7 @@ export class SelfManagedCertificates {
       hosts: serviceNames(namespace),
       publishedForMs: published?.state === stateOf(stored) ? Date.now() - published.since : 0,
     });
-    if (keyring !== stored) {
+    if (keyring !== stored || unparsable.length > 0) {
       // With the resourceVersion in it, the patch fails if the Secret has changed since the read.
       const body = { metadata, data: encodeKeyring(keyring) };
       await api.json(`${path}?fieldManager=poolguard`, { method: 'PATCH', body });
