@@ -1,0 +1,126 @@
+import { isDeepStrictEqual } from 'node:util';
+import { SECTIONS, type DigestedConfig, type Entry, type Section } from './digest.ts';
+import type { RenderedConfig } from './render.ts';
+
+export type ChangeType = (typeof LISTS)[number][0] | (typeof FIELDS)[number][0] | 'membership';
+
+export interface ConfigChange {
+  readonly type: ChangeType;
+  /** A path, a unit or a user. For the other types, the field of the MachineConfig. */
+  readonly name: string;
+  readonly change: 'added' | 'changed' | 'removed';
+  /** The configs that bring the change about. */
+  readonly from: readonly string[];
+}
+
+export interface ConfigDiff {
+  /** MCO makes no new rendered config. One that only reorders files is new, yet has no changes. */
+  readonly identical: boolean;
+  /** Those that differ, if only in their order. */
+  readonly sections: readonly Section[];
+  readonly changes: readonly ConfigChange[];
+}
+
+const LISTS = [
+  ['file', 'storage.files'],
+  ['unit', 'systemd.units'],
+  ['passwd', 'passwd.users'],
+] as const;
+
+const FIELDS = [
+  ['kernelArguments', 'kernelArguments'],
+  ['kernelType', 'kernelType'],
+  ['extensions', 'extensions'],
+  ['osImage', 'osImageURL'],
+] as const;
+
+/** Compares as the daemon does: whole entries as they are written, not the bytes that they hold. */
+export function diffConfigs(before: RenderedConfig, after: RenderedConfig): ConfigDiff {
+  const sections = SECTIONS.filter((section) => !isSameSection(before, after, section));
+  const changes = [
+    ...LISTS.filter(([, section]) => sections.includes(section)).flatMap(([type, section]) =>
+      entryChanges(before, after, section).map((change) => ({ type, ...change })),
+    ),
+    ...FIELDS.filter(([, field]) => !isDeepStrictEqual(before[field], after[field])).map(
+      ([type, field]) => ({ type, ...fieldChange(before, after, field) }),
+    ),
+  ];
+  const identical =
+    sections.length === 0 &&
+    changes.length === 0 &&
+    before.fips === after.fips &&
+    before.extensionsImage === after.extensionsImage;
+  return { identical, sections, changes };
+}
+
+export function isSameSection(a: RenderedConfig, b: RenderedConfig, section: Section): boolean {
+  if (a.entries[section].size !== b.entries[section].size) return false;
+  const others = b.entries[section].values();
+  for (const entry of a.entries[section].values()) {
+    if (!isSameEntry(entry, others.next().value)) return false;
+  }
+  return true;
+}
+
+/** The file, unit or user that a change is about, as one config has it. */
+export function entryOf(
+  config: RenderedConfig,
+  { type, name }: Pick<ConfigChange, 'type' | 'name'>,
+): Entry | undefined {
+  const section = LISTS.find(([listed]) => listed === type)?.[1];
+  return section && config.entries[section].get(name);
+}
+
+function isSameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
+  return a === b || isDeepStrictEqual(a?.value, b?.value);
+}
+
+function entryChanges(
+  before: RenderedConfig,
+  after: RenderedConfig,
+  section: Section,
+): Omit<ConfigChange, 'type'>[] {
+  const [was, is] = [before.entries[section], after.entries[section]];
+  const changed: string[] = [];
+  for (const [key, entry] of is) if (!isSameEntry(was.get(key), entry)) changed.push(key);
+  for (const key of was.keys()) if (!is.has(key)) changed.push(key);
+
+  return changed.sort().map((name) => {
+    const [old, entry] = [was.get(name), is.get(name)];
+    if (!old) return { name, change: 'added', from: entry?.from ?? [] };
+    if (!entry) return { name, change: 'removed', from: old.from };
+    const partOf = ({ name: config, entries }: DigestedConfig): unknown =>
+      old.from.includes(config) || entry.from.includes(config)
+        ? entries.get(section)?.find(({ key }) => key === name)?.value
+        : undefined;
+    return { name, change: 'changed', from: causes(before, after, partOf) };
+  });
+}
+
+function fieldChange(
+  before: RenderedConfig,
+  after: RenderedConfig,
+  name: (typeof FIELDS)[number][1],
+): Omit<ConfigChange, 'type'> {
+  const [was, is] = [before[name], after[name]];
+  const from = causes(before, after, (input) => (input[name].length > 0 ? input[name] : undefined));
+  if (typeof was === 'string' || typeof is === 'string') return { name, change: 'changed', from };
+  const keeps = (all: readonly string[], some: readonly string[]): boolean =>
+    all.length > some.length && some.every((item) => all.includes(item));
+  if (keeps(is, was)) return { name, change: 'added', from };
+  return { name, change: keeps(was, is) ? 'removed' : 'changed', from };
+}
+
+/** The configs whose own part differs. If none does, their order has changed, so it is all of them. */
+function causes(
+  before: RenderedConfig,
+  after: RenderedConfig,
+  partOf: (input: DigestedConfig) => unknown,
+): string[] {
+  const parts = ({ inputs }: RenderedConfig): Map<string, unknown> =>
+    new Map(inputs.map((input) => [input.name, partOf(input)] as const).filter(([, part]) => part));
+  const [was, is] = [parts(before), parts(after)];
+  const names = [...new Set([...is.keys(), ...was.keys()])];
+  const differing = names.filter((name) => !isDeepStrictEqual(was.get(name), is.get(name)));
+  return differing.length > 0 ? differing : names;
+}

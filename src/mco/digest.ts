@@ -1,0 +1,141 @@
+import { hash } from 'node:crypto';
+import { memoize } from '../kube/memoize.ts';
+import { isRecord, type StringMap } from '../kube/shape.ts';
+import { mapFields, withoutEmpty } from './ignition/decode.ts';
+import type { IgnitionFile } from './ignition/layout.ts';
+import { keyOf, type Fields } from './merge.ts';
+import { Annotation } from './names.ts';
+import { readRegistriesConf, REGISTRIES_CONF, type RegistriesConf } from './registries-conf.ts';
+import { readSpec, type Spec } from './spec.ts';
+
+/** The parts of an Ignition config. The last two are no lists, and have one entry at most. */
+export const SECTIONS = [
+  'storage.files',
+  'storage.directories',
+  'storage.links',
+  'storage.disks',
+  'storage.filesystems',
+  'storage.raid',
+  'storage.luks',
+  'systemd.units',
+  'passwd.users',
+  'passwd.groups',
+  'kernelArguments',
+  'ignition',
+] as const;
+export type Section = (typeof SECTIONS)[number];
+
+/** A file, a unit, a user, a disk. */
+export interface Entry {
+  /** Its path, name or device. */
+  readonly key: string;
+  /** Ignition's fields, without the empty ones. */
+  readonly value: Fields;
+  /** The configs that wrote it, in merge order. */
+  readonly from: readonly string[];
+  /** About how many bytes it adds to the rendered config. */
+  readonly size: number;
+  /** Of a file that has one. */
+  readonly source?: Source | undefined;
+}
+
+export interface Source {
+  readonly form: 'plain' | 'gzip' | 'remote' | 'undecodable';
+  /** Of the bytes that reach the disk, or of the gzip data if it inflates too far. */
+  readonly digest?: string;
+  /** Of registries.conf alone, if it parses. */
+  readonly registries?: RegistriesConf | undefined;
+}
+
+/** A MachineConfig with digests in place of whatever may be large or secret. */
+export interface DigestedConfig {
+  readonly name: string;
+  readonly labels: StringMap;
+  /** One of MCO's controllers wrote it. */
+  readonly generated: boolean;
+  /** It comes from a dump that has removed or redacted some of it. */
+  readonly hidden: boolean;
+  readonly hasIgnition: boolean;
+  readonly entries: ReadonlyMap<Section, readonly Entry[]>;
+  readonly kernelArguments: readonly string[];
+  readonly extensions: readonly string[];
+  readonly kernelType: string;
+  readonly fips: boolean;
+  readonly osImageURL: string;
+  readonly extensionsImage: string;
+}
+
+export type MachineConfigManifest = Readonly<{
+  metadata: { name: string; labels?: StringMap; annotations?: StringMap };
+  spec?: unknown;
+}>;
+
+/** The only strings that stay readable. A field that Ignition adds later is digested by default. */
+const READABLE = new Set(['path', 'name', 'device', 'label', 'compression']);
+const GZIP_MAGIC = Buffer.from([0x1f, 0x8b, 0x08]);
+const REMOTE = /^(?!data:)[a-z][a-z\d+.-]*:/i;
+
+export function digest(data: string | Buffer): string {
+  return data === '' ? '' : hash('sha256', data, 'base64');
+}
+
+export const digestConfig = memoize((machineConfig: MachineConfigManifest): DigestedConfig => {
+  const { name, labels = {}, annotations } = machineConfig.metadata;
+  const spec = readSpec(machineConfig);
+  const sections = SECTIONS.map((at) => [at, entriesIn(spec, at, name)] as const);
+  return {
+    name,
+    labels,
+    generated: Boolean(annotations?.[Annotation.controllerVersion]),
+    hidden: spec.stripped || spec.redacted,
+    hasIgnition: spec.config !== undefined,
+    entries: new Map(sections.filter(([, entries]) => entries.length > 0)),
+    kernelArguments: (spec.kernelArguments ?? []).map((argument = '') => digest(argument)),
+    extensions: (spec.extensions ?? []).map((extension = '') => extension),
+    kernelType: spec.kernelType ?? '',
+    fips: spec.fips ?? false,
+    osImageURL: digest(spec.osImageURL ?? ''),
+    extensionsImage: digest(spec.baseOSExtensionsContainerImage ?? ''),
+  };
+});
+
+function entriesIn(spec: Spec, section: Section, name: string): Entry[] {
+  const { ignition, ...rest } = spec.ignition.config;
+  const config = { ...rest, ignition: withoutEmpty({ ...ignition, version: undefined }) };
+  const found = section
+    .split('.')
+    .reduce<unknown>((parent, key) => (isRecord(parent) ? parent[key] : undefined), config);
+  const from = [name];
+  return [found]
+    .flat()
+    .filter(isRecord)
+    .filter((item) => Object.keys(item).length > 0)
+    .map((item) => {
+      const value = mapFields(item, conceal);
+      const source = section === 'storage.files' ? sourceOf(item, spec) : undefined;
+      return { key: keyOf(value), value, from, size: JSON.stringify(item).length, source };
+    });
+}
+
+function conceal(value: unknown, field: string): unknown {
+  if (typeof value === 'string') return READABLE.has(field) ? value : digest(value);
+  if (Array.isArray(value)) return value.map((item) => conceal(item, field));
+  if (isRecord(value)) return mapFields(value, conceal);
+  // Go cannot tell partition 0 from one with no number.
+  return field === 'number' && value === 0 ? undefined : value;
+}
+
+function sourceOf({ path, contents = {} }: IgnitionFile, { decoder }: Spec): Source | undefined {
+  const { source, compression } = contents;
+  if (source === undefined) return undefined;
+  const encoded = decoder.decode({ source });
+  if ('failure' in encoded) return { form: REMOTE.test(source) ? 'remote' : 'undecodable' };
+  const bytes = encoded.bytes();
+  const inflated = compression === 'gzip' ? decoder.decode(contents) : undefined;
+  const broken = inflated && 'failure' in inflated && inflated.failure === 'not-gzip';
+  return {
+    form: !broken && bytes.subarray(0, GZIP_MAGIC.length).equals(GZIP_MAGIC) ? 'gzip' : 'plain',
+    digest: inflated && 'digest' in inflated ? inflated.digest() : digest(bytes),
+    registries: path === REGISTRIES_CONF ? readRegistriesConf(bytes, digest) : undefined,
+  };
+}

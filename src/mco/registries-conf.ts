@@ -1,0 +1,113 @@
+import { parse, TomlError } from 'smol-toml';
+import { conform, type Conformed } from '../kube/conform.ts';
+
+export const REGISTRIES_CONF = '/etc/containers/registries.conf';
+
+/** What the daemon looks at to decide on a drain. Names are digests, which compare as well. */
+export interface RegistriesConf {
+  readonly search: readonly string[];
+  /** By prefix, or else by location. */
+  readonly registries: ReadonlyMap<string, Registry>;
+}
+
+interface Registry {
+  /** Its prefix, its location, and whether it is blocked or insecure. */
+  readonly settings: string;
+  readonly byDigestOnly: boolean;
+  readonly mirrors: readonly { readonly location: string; readonly pullFrom: string }[];
+}
+
+const endpoint = { location: 'string', insecure: 'boolean', 'pull-from-mirror': 'string' } as const;
+const registry = {
+  ...endpoint,
+  prefix: 'string',
+  blocked: 'boolean',
+  'mirror-by-digest-only': 'boolean',
+  mirror: [endpoint],
+} as const;
+const LAYOUT = {
+  'unqualified-search-registries': ['string'],
+  'credential-helpers': ['string'],
+  'short-name-mode': 'string',
+  aliases: 'strings',
+  registry: [registry],
+} as const;
+
+const DIGEST_ONLY = 'digest-only';
+const JUDGES_EACH_MIRROR = 413;
+
+export const EMPTY_REGISTRIES_CONF: RegistriesConf = { search: [], registries: new Map() };
+
+/** Undefined if the daemon cannot read it. The daemon does not inflate this file first. */
+export function readRegistriesConf(
+  bytes: Buffer,
+  digest: (text: string) => string,
+): RegistriesConf | undefined {
+  const wrongTypes: string[] = [];
+  const decoding = { foldCase: true, onWrongType: (field: string) => wrongTypes.push(field) };
+  const conf = conform(parseToml(bytes), LAYOUT, '', decoding);
+  if (!conf || wrongTypes.length > 0) return undefined;
+  const byScope = (conf.registry ?? []).map(
+    (entry = {}) =>
+      [digest(entry.prefix || (entry.location ?? '')), toRegistry(entry, digest)] as const,
+  );
+  return {
+    search: (conf['unqualified-search-registries'] ?? []).map((name = '') => digest(name)),
+    registries: new Map(byScope),
+  };
+}
+
+function parseToml(bytes: Buffer): unknown {
+  try {
+    return parse(new TextDecoder().decode(bytes));
+  } catch (error) {
+    if (error instanceof TomlError) return undefined;
+    throw error;
+  }
+}
+
+function toRegistry(entry: Conformed<typeof registry>, digest: (text: string) => string): Registry {
+  const { prefix = '', location = '', blocked = false, insecure = false, mirror = [] } = entry;
+  return {
+    settings: digest(JSON.stringify([prefix, location, blocked, insecure])),
+    byDigestOnly: entry['mirror-by-digest-only'] ?? false,
+    mirrors: mirror.map((each = {}) => ({
+      location: digest(each.location ?? ''),
+      pullFrom: each['pull-from-mirror'] ?? '',
+    })),
+  };
+}
+
+/** A change needs no drain if each image that a running pod pulled would still be the same image. */
+export function isSafeRegistriesChange(
+  before: RegistriesConf,
+  after: RegistriesConf,
+  release: number,
+): boolean {
+  const byMirror = release >= JUDGES_EACH_MIRROR;
+  return (
+    before.search.every((name, index) => after.search[index] === name) &&
+    [...before.registries.keys()].every((scope) => after.registries.has(scope)) &&
+    [...after.registries].every(([scope, now]) => {
+      const was = before.registries.get(scope);
+      if (was) return isSafeEdit(was, now, byMirror);
+      if (!byMirror || now.mirrors.length === 0) return now.byDigestOnly;
+      return now.mirrors.every(({ pullFrom }) => pullFrom === DIGEST_ONLY);
+    })
+  );
+}
+
+function isSafeEdit(was: Registry, now: Registry, byMirror: boolean): boolean {
+  if (was.settings !== now.settings) return false;
+  if (!byMirror && was.byDigestOnly !== now.byDigestOnly) return false;
+  const find = ({ mirrors }: Registry, location: string): Registry['mirrors'][number] | undefined =>
+    mirrors.find((mirror) => mirror.location === location);
+  return (
+    was.mirrors.every(({ location }) => find(now, location)) &&
+    now.mirrors.every(({ location, pullFrom }) => {
+      const old = find(was, location);
+      if (byMirror && pullFrom === DIGEST_ONLY) return true;
+      return old ? !byMirror || old.pullFrom === pullFrom : now.byDigestOnly;
+    })
+  );
+}

@@ -1,0 +1,131 @@
+import { memoize } from '../kube/memoize.ts';
+import { isRecord, type StringMap } from '../kube/shape.ts';
+import { SECTIONS, type DigestedConfig, type Entry, type Section } from './digest.ts';
+import { mergeFields, type Fields } from './merge.ts';
+import { ROLE_LABEL } from './names.ts';
+
+/** What MCO's render controller makes of a pool's MachineConfigs. */
+export interface RenderedConfig {
+  /** In merge order. */
+  readonly inputs: readonly DigestedConfig[];
+  /** In the rendered config's order. An entry that one config wrote is the same object each time. */
+  readonly entries: Readonly<Record<Section, ReadonlyMap<string, Entry>>>;
+  readonly kernelArguments: readonly string[];
+  readonly extensions: readonly string[];
+  readonly kernelType: string;
+  readonly fips: boolean;
+  /** Empty for the release's own image. */
+  readonly osImageURL: string;
+  readonly extensionsImage: string;
+}
+
+type Entries = Record<Section, Map<string, Entry>>;
+
+const REPEATS_KERNEL_ARGUMENTS = 413;
+const WORKER_CONFIGS_FIRST = 415;
+const RESETS_COMPRESSION = 420;
+const IGNORES_GENERATED_IMAGES = 421;
+
+/** The oldest release that merges as this one does. */
+export function mergesLike(release: number): number {
+  const changes = [
+    IGNORES_GENERATED_IMAGES,
+    RESETS_COMPRESSION,
+    WORKER_CONFIGS_FIRST,
+    REPEATS_KERNEL_ARGUMENTS,
+  ];
+  return changes.find((first) => release >= first) ?? release;
+}
+
+/** Later ones win. Workers' go first, so that a custom pool's own configs override them. */
+export function inMergeOrder<T extends { name: string; labels: StringMap }>(
+  configs: readonly T[],
+  release: number,
+): T[] {
+  const sorted = configs.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  if (release < WORKER_CONFIGS_FIRST) return sorted;
+  const isWorkers = ({ labels }: T): boolean => labels[ROLE_LABEL] === 'worker';
+  return [...sorted.filter(isWorkers), ...sorted.filter((config) => !isWorkers(config))];
+}
+
+export function render(configs: readonly DigestedConfig[], release: number): RenderedConfig {
+  const inputs = inMergeOrder(configs, release);
+  const kernelArguments = inputs.flatMap((input) => input.kernelArguments);
+  const withImages = inputs.filter(
+    ({ generated }) => !generated || release < IGNORES_GENERATED_IMAGES,
+  );
+  return {
+    inputs,
+    entries: mergeIgnition(inputs, release >= RESETS_COMPRESSION),
+    kernelArguments:
+      release < REPEATS_KERNEL_ARGUMENTS ? [...new Set(kernelArguments)] : kernelArguments,
+    extensions: inputs.flatMap((input) => input.extensions),
+    kernelType: inputs.findLast(hasOtherKernel)?.kernelType ?? 'default',
+    fips: inputs.some((input) => input.fips),
+    osImageURL: withImages.findLast((input) => input.osImageURL)?.osImageURL ?? '',
+    extensionsImage: withImages.findLast((input) => input.extensionsImage)?.extensionsImage ?? '',
+  };
+}
+
+/** A later `default` does not undo these. */
+export function hasOtherKernel({ kernelType }: { kernelType: string }): boolean {
+  return kernelType === 'realtime' || kernelType === '64k-pages';
+}
+
+/** A file, a directory and a link replace one another. */
+const NODE_SECTIONS: readonly Section[] = ['storage.files', 'storage.directories', 'storage.links'];
+
+function mergeIgnition(inputs: readonly DigestedConfig[], resetsCompression: boolean): Entries {
+  const merged = Object.fromEntries(SECTIONS.map((section) => [section, new Map()])) as Entries;
+  for (const input of inputs) {
+    for (const [section, entries] of input.entries) {
+      const rivals = NODE_SECTIONS.includes(section)
+        ? NODE_SECTIONS.filter((other) => other !== section && merged[other].size > 0)
+        : [];
+      for (const entry of entries) {
+        for (const rival of rivals) merged[rival].delete(entry.key);
+        const earlier = merged[section].get(entry.key);
+        const resets = resetsCompression && section === 'storage.files';
+        merged[section].set(entry.key, earlier ? override(earlier, entry, resets) : entry);
+      }
+    }
+  }
+
+  // MCO tidies up after each merge, so a pool's only config keeps an empty `compression`.
+  const tidies = resetsCompression && inputs.slice(1).some((input) => input.hasIgnition);
+  const finish = tidies ? withDefaultsAndTidied : withDefaults;
+  const files = merged['storage.files'];
+  for (const [path, file] of files) files.set(path, finish(file));
+  return merged;
+}
+
+function override(earlier: Entry, later: Entry, resetsCompression: boolean): Entry {
+  const inherited = resetsCompression ? withoutCompression(earlier.value) : earlier.value;
+  return {
+    key: later.key,
+    value: mergeFields(inherited, later.value),
+    from: [...earlier.from, ...later.from],
+    size: later.source ? later.size : Math.max(earlier.size, later.size),
+    source: later.source ?? earlier.source,
+  };
+}
+
+const withDefaults = memoize((file: Entry): Entry => ({
+  ...file,
+  value: { overwrite: true, ...file.value },
+}));
+
+const withDefaultsAndTidied = memoize((file: Entry): Entry =>
+  withDefaults(
+    compressionOf(file) === '' ? { ...file, value: withoutCompression(file.value) } : file,
+  ),
+);
+
+export function compressionOf({ value: { contents } }: Entry): unknown {
+  return isRecord(contents) ? contents.compression : undefined;
+}
+
+function withoutCompression({ contents, ...file }: Fields): Fields {
+  const rest = Object.entries(contents ?? {}).filter(([field]) => field !== 'compression');
+  return rest.length > 0 ? { ...file, contents: Object.fromEntries(rest) } : file;
+}
