@@ -1,0 +1,125 @@
+import * as v from 'valibot';
+import type { KubeObject } from '../../kube/object.ts';
+import { list, read, section, text } from '../../kube/shape.ts';
+import type { Origin } from '../generated/generated-config.ts';
+
+/** MCO reads the Image config of this name, and no other. */
+export const IMAGE_CONFIG_NAME = 'cluster';
+/** Where OpenShift's releases come from, for when the cluster cannot be asked. */
+export const USUAL_PAYLOAD = 'quay.io/openshift-release-dev/ocp-release';
+
+/** A registry or repository, and the place that names it. */
+export interface Entry {
+  readonly scope: string;
+  readonly object: Origin;
+  readonly field: string;
+}
+
+export interface ImageConfig extends Origin {
+  readonly allowed: readonly Entry[];
+  readonly blocked: readonly Entry[];
+  readonly insecure: readonly Entry[];
+  readonly search: readonly string[] | undefined;
+  readonly internalRegistry: string;
+}
+
+export interface MirrorRule {
+  readonly source: Entry;
+  readonly mirrors: readonly Entry[];
+  readonly neverContactSource: boolean;
+  readonly pull: 'digest-only' | 'tag-only';
+}
+
+/** An ImageDigestMirrorSet, an ImageTagMirrorSet or an ImageContentSourcePolicy. */
+export interface MirrorSet extends Origin {
+  readonly rules: readonly MirrorRule[];
+}
+
+/** A ClusterImagePolicy or an ImagePolicy. */
+export interface ImagePolicy extends Origin {
+  readonly namespace: string;
+  readonly scopes: readonly Entry[];
+}
+
+/** All that MCO reads to write the registry files. It takes them together, or not at all. */
+export interface Registries {
+  readonly image: ImageConfig | undefined;
+  readonly mirrorSets: readonly MirrorSet[];
+  /** The release's image, from the ClusterVersion. */
+  readonly payload: string | undefined;
+  readonly policyScopes?: readonly Entry[];
+}
+
+const scopes = list(text);
+const imageShape = v.object({
+  spec: section({
+    registrySources: section({
+      allowedRegistries: scopes,
+      blockedRegistries: scopes,
+      insecureRegistries: scopes,
+      containerRuntimeSearchRegistries: v.nullish(v.array(text)),
+    }),
+  }),
+  status: section({ internalRegistryHostname: text }),
+});
+
+export function readImageConfig(object: KubeObject): ImageConfig {
+  const { spec, status } = read(imageShape, object, 'the Image config');
+  const origin = originOf(object);
+  const sources = spec.registrySources;
+  const listed = (key: `${'allowed' | 'blocked' | 'insecure'}Registries`): Entry[] =>
+    entries(origin, `spec.registrySources.${key}`, sources[key]);
+  return {
+    ...origin,
+    allowed: listed('allowedRegistries'),
+    blocked: listed('blockedRegistries'),
+    insecure: listed('insecureRegistries'),
+    search: sources.containerRuntimeSearchRegistries ?? undefined,
+    internalRegistry: status.internalRegistryHostname,
+  };
+}
+
+const RULES_FIELD = new Map([
+  ['ImageDigestMirrorSet', 'imageDigestMirrors'],
+  ['ImageTagMirrorSet', 'imageTagMirrors'],
+  ['ImageContentSourcePolicy', 'repositoryDigestMirrors'],
+]);
+const rulesShape = list(section({ source: text, mirrors: scopes, mirrorSourcePolicy: text }));
+
+export function readMirrorSet(object: KubeObject): MirrorSet {
+  const origin = originOf(object);
+  const key = RULES_FIELD.get(object.kind) ?? '';
+  const shape = v.object({ spec: section({ [key]: rulesShape }) });
+  const rules = read(shape, object, `an ${object.kind}`).spec[key] ?? [];
+  return {
+    ...origin,
+    rules: rules.map(({ source, mirrors, mirrorSourcePolicy }, index) => ({
+      source: { scope: source, object: origin, field: `spec.${key}[${index}].source` },
+      mirrors: entries(origin, `spec.${key}[${index}].mirrors`, mirrors),
+      // An ImageContentSourcePolicy has no such field, and the API server drops it.
+      neverContactSource:
+        mirrorSourcePolicy === 'NeverContactSource' && object.kind !== 'ImageContentSourcePolicy',
+      pull: object.kind === 'ImageTagMirrorSet' ? 'tag-only' : 'digest-only',
+    })),
+  };
+}
+
+const policyShape = v.object({ spec: section({ scopes }) });
+
+export function readImagePolicy(object: KubeObject): ImagePolicy {
+  const origin = { ...originOf(object), namespace: object.metadata.namespace };
+  const { spec } = read(policyShape, object, 'an image policy');
+  return { ...origin, scopes: entries(origin, 'spec.scopes', spec.scopes) };
+}
+
+export function mirrorRulesOf({ mirrorSets }: Registries): MirrorRule[] {
+  return mirrorSets.flatMap(({ rules }) => rules);
+}
+
+function originOf({ kind, metadata }: KubeObject): Origin {
+  return { kind, name: metadata.name };
+}
+
+function entries(object: Origin, field: string, values: readonly string[]): Entry[] {
+  return values.map((scope, index) => ({ scope, object, field: `${field}[${index}]` }));
+}
