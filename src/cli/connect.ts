@@ -11,6 +11,7 @@ const PATIENCE_MS = 10_000;
 export async function connect(choice: ClusterChoice): Promise<ApiClient> {
   const api = new ApiClient(loadKubeConfig(choice));
   try {
+    await api.logIn();
     await api.json('/api', { signal: AbortSignal.timeout(PATIENCE_MS) });
   } catch (error) {
     const advice = hasStatus(error, 401, 403) ? '; log in again' : '';

@@ -1,6 +1,7 @@
 // Version 4, because 5 enforces YAML 1.2's indentation and refuses much that kubectl reads.
 import yaml from 'js-yaml';
 import { CannotTell } from './cannot-tell.ts';
+import { mergeInOrder, type Listener } from './yaml-merge.ts';
 import { KUBERNETES_SCHEMA } from './yaml-schema.ts';
 
 // The depth is also the parser's own limit.
@@ -61,11 +62,15 @@ export interface ParseOptions {
 export function parseDocument({ text, line }: Chunk, options: ParseOptions = {}): unknown {
   const end = text.search(/\n\.\.\.(\s|$)/);
   const source = end === -1 ? text : text.slice(0, end + 1);
+  const listeners = [
+    options.lines && lineRecorder(options.lines, line),
+    source.includes('<<') && mergeInOrder(),
+  ].filter((listener) => typeof listener === 'function');
   try {
     const [document] = yaml.loadAll(source, null, {
       schema: KUBERNETES_SCHEMA,
       json: !options.uniqueKeys,
-      listener: options.lines && lineRecorder(options.lines, line),
+      listener: (event, state) => listeners.forEach((listener) => listener(event, state)),
     });
     // Aliases share objects, so loading is cheap; it is whoever walks the result that would hang.
     if (source.includes('*')) refuseExpansion(document, source.length + MAX_ALIAS_GROWTH);
@@ -80,9 +85,9 @@ export function parseDocument({ text, line }: Chunk, options: ParseOptions = {})
   }
 }
 
-function lineRecorder(lines: WeakMap<object, number>, first: number): yaml.LoadOptions['listener'] {
+function lineRecorder(lines: WeakMap<object, number>, first: number): Listener {
   const opened: number[] = [];
-  return (event, { line, result }: { line: number; result: unknown }) => {
+  return (event, { line, result }) => {
     if (event === 'open') opened.push(line);
     else {
       const start = first + (opened.pop() ?? 0);

@@ -1,8 +1,9 @@
+import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import type { KubeConfig } from '@kubernetes/client-node';
 import { isRecord } from '../shape.ts';
 import { messageOf } from '../../text/escape.ts';
+import type { ClientConfig } from './kubeconfig.ts';
 import { pause } from './timing.ts';
 
 /** The API server answered, and not with success. */
@@ -38,20 +39,20 @@ const DEFAULT_TIMEOUT_MS = 30_000;
  * while the watch cache fills after a restart or on the first use of a CRD.
  */
 const RETRY_PATIENCE_MS = 3000;
-/** A signal cannot end a request that is still waiting for a proxy to open its tunnel. */
+/** No signal closes a connection to a proxy that has yet to open its tunnel. */
 const TUNNEL_TIMEOUT_MS = 10_000;
 
 /** HTTP to the API server, over connections that are kept alive. Every call has a deadline. */
 export class ApiClient {
-  readonly #agent: https.Agent;
+  readonly #agent: http.Agent;
 
   #closed = false;
 
   constructor(
-    private readonly config: KubeConfig,
+    private readonly config: ClientConfig,
     maxSockets = Infinity,
   ) {
-    this.#agent = new https.Agent({ keepAlive: true, maxSockets });
+    this.#agent = new this.#transport.Agent({ keepAlive: true, maxSockets });
   }
 
   /** A client with connections of its own, so that its calls never wait for those of this one. */
@@ -67,6 +68,11 @@ export class ApiClient {
     return Boolean(this.config.getCurrentCluster()?.proxyUrl);
   }
 
+  /** Runs the kubeconfig's login plugin, if any. That may wait for a person, so it has no deadline. */
+  async logIn(): Promise<void> {
+    await this.config.plugin?.credential();
+  }
+
   async json(path: string, call: Call = {}): Promise<unknown> {
     return parseJson(await readBody(await this.stream(path, call)));
   }
@@ -79,6 +85,7 @@ export class ApiClient {
       const response = await this.#send(path, { ...call, signal });
       const status = response.statusCode ?? 0;
       if (status >= 200 && status < 300) return response;
+      if (status === 401) this.config.plugin?.expire();
 
       const retryAfterMs = 1000 * parseInt(response.headers['retry-after'] ?? '') || 0;
       const message = statusMessage(status, await readBody(response));
@@ -93,30 +100,33 @@ export class ApiClient {
     this.#agent.destroy();
   }
 
+  get #transport(): typeof http | typeof https {
+    return this.server.startsWith('http:') ? http : https;
+  }
+
   async #send(path: string, call: Call): Promise<IncomingMessage> {
     const options = await this.#options(call);
     if (this.#closed) throw new Error('the client is closed');
-    const transport = this.server.startsWith('http:') ? http : https;
-    return new Promise((resolve, reject) => {
-      let answered = false;
-      const request = transport.request(this.server + path, options, (response) => {
-        answered = true;
-        resolve(response);
-      });
-      request.on('error', (error) => {
-        // Whatever broke this connection has probably broken the idle ones too.
-        for (const socket of Object.values(this.#agent.freeSockets).flat()) socket?.destroy();
-        // The server may have closed an idle connection just as it was reused.
-        const stale = request.reusedSocket && !answered;
-        if (stale && options.method === 'GET' && !call.signal?.aborted) {
-          resolve(this.#send(path, call));
-        } else reject(error);
-      });
-      const body = call.body === undefined ? undefined : JSON.stringify(call.body);
-      // Node leaves the length out for a DELETE.
-      if (body) request.setHeader('Content-Length', Buffer.byteLength(body));
-      request.end(body);
+    const request = this.#transport.request(this.server + path, options);
+    request.on('error', () => {
+      // Whatever broke this connection has probably broken the idle ones too.
+      if (!request.socket) return;
+      for (const socket of Object.values(this.#agent.freeSockets).flat()) socket?.destroy();
     });
+    const body = call.body === undefined ? undefined : JSON.stringify(call.body);
+    // Node leaves the length out for a DELETE.
+    if (body) request.setHeader('Content-Length', Buffer.byteLength(body));
+    request.end(body);
+    try {
+      // The request itself would report its signal only once it has been given a socket.
+      const [response] = (await once(request, 'response', call)) as [IncomingMessage];
+      return response;
+    } catch (error) {
+      // The server may have closed an idle connection just as it was reused.
+      const isStale = request.reusedSocket && !call.signal?.aborted;
+      if (isStale && options.method === 'GET') return this.#send(path, call);
+      throw error;
+    }
   }
 
   async #options({ method = 'GET', accept, body, signal }: Call): Promise<https.RequestOptions> {
@@ -131,8 +141,7 @@ export class ApiClient {
     await this.config.applyToHTTPSOptions(options);
     // A token file that was written by hand ends in a newline.
     if (headers.Authorization) headers.Authorization = headers.Authorization.trim();
-    const direct = this.server.startsWith('https:') && !this.proxied;
-    return direct ? { ...options, agent: this.#agent } : options;
+    return this.proxied ? options : { ...options, agent: this.#agent };
   }
 }
 

@@ -1,79 +1,122 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import type { OutgoingHttpHeaders } from 'node:http';
+import type { RequestOptions } from 'node:https';
 import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
-// The package's index would load every generated API class, at a cost of 50 MiB.
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
-import * as v from 'valibot';
-import { list, read, section, text } from '../shape.ts';
-import { parseDocument } from '../yaml.ts';
-import { decodeText } from '../../text/decode.ts';
-import { messageOf, quote } from '../../text/escape.ts';
+import { delimiter, join } from 'node:path';
+import { bufferFromFileOrString, KubeConfig } from '@kubernetes/client-node/dist/config.js';
+import { quote } from '../../text/escape.ts';
+import { ExecPlugin } from './exec-plugin.ts';
+import {
+  named,
+  readKubeconfigFile,
+  type ClusterEntry,
+  type KubeconfigFile,
+  type UserEntry,
+} from './kubeconfig-file.ts';
 import { proxyFor } from './proxy.ts';
+import { systemAuthorities } from './trust-store.ts';
 
 export interface ClusterChoice {
   readonly kubeconfig?: string | undefined;
   readonly context?: string | undefined;
 }
 
+/** One context of a kubeconfig, with the credentials that all of its clients share. */
+export class ClientConfig extends KubeConfig {
+  plugin: ExecPlugin | undefined;
+
+  override async applyToHTTPSOptions(options: RequestOptions): Promise<void> {
+    const user: UserEntry | null = this.getCurrentUser();
+    const headers = (options.headers ??= {}) as OutgoingHttpHeaders;
+    Object.assign(headers, user?.impersonation);
+    const credential = await this.plugin?.credential();
+    if (credential?.token) headers.Authorization = `Bearer ${credential.token}`;
+    if (credential?.clientCertificateData) {
+      options.cert = credential.clientCertificateData;
+      options.key = credential.clientKeyData;
+    }
+    // Go trusts any certificate that it is given. OpenSSL would want the chain to end in a root.
+    Object.assign(options, { allowPartialTrustChain: true });
+    await super.applyToHTTPSOptions(options);
+  }
+}
+
 /** Finds the cluster as kubectl does, except that it never guesses at localhost:8080. */
-export function loadKubeConfig(choice: ClusterChoice, env = process.env): KubeConfig {
+export function loadKubeConfig(choice: ClusterChoice, env = process.env): ClientConfig {
   const candidates = env.KUBECONFIG?.split(delimiter).filter(Boolean) ?? [];
   if (candidates.length === 0) candidates.push(join(homedir(), '.kube', 'config'));
   const files = choice.kubeconfig ? [choice.kubeconfig] : candidates.filter(existsSync);
+  if (files.length > 0) return chooseContext(files.map(readKubeconfigFile), choice.context, env);
 
-  const config = new KubeConfig();
-  if (files.length > 0) {
-    // Lookups take the first entry of a name, which is also kubectl's rule for merging.
-    const parts = files.map(loadFile);
-    config.loadFromOptions({
-      clusters: parts.flatMap((part) => part.clusters),
-      users: parts.flatMap((part) => part.users),
-      contexts: parts.flatMap((part) => part.contexts),
-      currentContext: parts.find((part) => part.currentContext)?.currentContext,
-    });
-  } else if (env.KUBERNETES_SERVICE_HOST) {
-    config.loadFromCluster();
-  } else {
+  if (!env.KUBERNETES_SERVICE_HOST || choice.context) {
     throw new Error(
       `no cluster to talk to: ${candidates.join(', ')} does not exist; log in, or pass --kubeconfig`,
     );
   }
-
-  if (choice.context) config.setCurrentContext(choice.context);
-  if (!config.currentContext) {
-    throw new Error('the kubeconfig has no current context; pass --context');
-  }
-  const cluster = config.getCurrentCluster();
-  if (!cluster) {
-    throw new Error(`the kubeconfig has no cluster for context ${quote(config.currentContext)}`);
-  }
-  // Not in a pod: proxy settings that are injected there must not divert the webhook's reads.
-  if (files.length > 0 && !cluster.proxyUrl) {
-    config.clusters = [{ ...cluster, proxyUrl: proxyFor(cluster.server, env) }];
-  }
+  // Proxy settings that are injected into a pod must not divert the webhook's reads.
+  const config = new ClientConfig();
+  config.loadFromCluster();
   return config;
 }
 
-const tokenFiles = v.object({
-  users: list(v.object({ name: text, user: section({ tokenFile: text }) })),
-});
+function chooseContext(
+  files: readonly KubeconfigFile[],
+  chosen: string | undefined,
+  env: NodeJS.ProcessEnv,
+): ClientConfig {
+  const currentContext = chosen || files.find((file) => file.currentContext)?.currentContext;
+  if (!currentContext) throw new Error('the kubeconfig has no current context; pass --context');
+  const contexts = files.flatMap((file) => file.contexts);
+  const clusters = files.flatMap((file) => file.clusters);
+  const users = files.flatMap((file) => file.users);
 
-function loadFile(file: string): KubeConfig {
-  const config = new KubeConfig();
-  try {
-    const content = parseDocument({ text: decodeText(readFileSync(file)), line: 1 }) ?? {};
-    const { users } = read(tokenFiles, content, 'it');
-    config.loadFromString(JSON.stringify(content));
-    config.makePathsAbsolute(dirname(resolve(file)));
-    // The library skips `tokenFile`, but has a provider that re-reads a token as it rotates.
-    config.users = config.users.map((user) => {
-      const path = users.find(({ name }) => name === user.name)?.user.tokenFile;
-      if (!path) return user;
-      const tokenFile = resolve(dirname(file), path);
-      return { ...user, authProvider: { name: 'tokenFile', config: { tokenFile } } };
-    });
-  } catch (error) {
-    throw new Error(`cannot read the kubeconfig ${file}: ${messageOf(error)}`, { cause: error });
+  const context = named(contexts, currentContext);
+  const cluster = named(clusters, context?.cluster);
+  if (!context || !cluster) {
+    throw new Error(`the kubeconfig has no cluster for context ${quote(currentContext)}`);
   }
+  const user = userFor(cluster, named(users, context.user));
+  const config = new ClientConfig();
+  config.loadFromOptions({
+    clusters: [withEnvironment(cluster, env)],
+    users: [user],
+    contexts: [{ ...context, user: user.name }],
+    currentContext,
+  });
+  if (user.plugin) config.plugin = new ExecPlugin(user.plugin, () => describeToPlugin(cluster));
   return config;
+}
+
+function isPlainHttp({ server }: ClusterEntry): boolean {
+  return server.startsWith('http:');
+}
+
+/** As with kubectl, no credential is sent over plain HTTP: `kubectl proxy` adds its own. */
+function userFor(cluster: ClusterEntry, user: UserEntry = { name: 'anonymous' }): UserEntry {
+  const { name, impersonateUser, impersonation } = user;
+  return isPlainHttp(cluster) ? { name, impersonateUser, impersonation } : user;
+}
+
+function withEnvironment(cluster: ClusterEntry, env: NodeJS.ProcessEnv): ClusterEntry {
+  // This is how client-node is told that plain HTTP is meant.
+  const skipTLSVerify = cluster.skipTLSVerify || isPlainHttp(cluster);
+  const trustsSystem = !skipTLSVerify && !cluster.caData && !cluster.caFile;
+  return {
+    ...cluster,
+    skipTLSVerify,
+    proxyUrl: cluster.proxyUrl || proxyFor(cluster.server, env),
+    caData: trustsSystem ? btoa(systemAuthorities(env)) : cluster.caData,
+  };
+}
+
+function describeToPlugin(cluster: ClusterEntry): object {
+  const authority = bufferFromFileOrString(cluster.caFile, cluster.caData);
+  return {
+    server: cluster.server,
+    'tls-server-name': cluster.tlsServerName,
+    'insecure-skip-tls-verify': cluster.skipTLSVerify || undefined,
+    'certificate-authority-data': authority?.toString('base64'),
+    'proxy-url': cluster.proxyUrl,
+    config: cluster.pluginConfig ?? null,
+  };
 }

@@ -2,8 +2,8 @@ import { createReadStream } from 'node:fs';
 import { open, readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { isRecord } from '../../kube/shape.ts';
-import { decodeText } from '../../text/decode.ts';
 import { messageOf } from '../../text/escape.ts';
 
 export const MAX_FILE_MIB = 256;
@@ -72,7 +72,7 @@ export async function readText(
     if (Math.max(size, declaredSize) > MAX_FILE_MIB * 2 ** 20) throw tooLarge();
     chunks.push(chunk as Buffer);
   }
-  return decodeText(Buffer.concat(chunks.splice(0)));
+  return legacyHookDecode(Buffer.concat(chunks.splice(0)));
 }
 
 export function tooLarge(): Error {
