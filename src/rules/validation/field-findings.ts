@@ -22,6 +22,8 @@ export interface Details {
   readonly hint?: string | undefined;
   /** Set if only some releases refuse it. */
   readonly rejectedBy?: ReleaseTest | undefined;
+  /** Why it is no ground for a denial here. */
+  readonly excuse?: string | undefined;
 }
 
 /**
@@ -60,11 +62,11 @@ export class FieldFindings {
     field: string,
     problem: string,
     remedy: string,
-    { value = '', hint, rejectedBy }: Details,
+    { value = '', hint, rejectedBy, excuse }: Details,
   ): void {
     const { versions, prefix } = this.wording;
     const certainty = rejectedBy ? certaintyOf(rejectedBy, versions) : 'certain';
-    const severity = certainty === 'certain' ? gravest : 'warning';
+    const severity = certainty === 'certain' && !excuse ? gravest : 'warning';
     if (certainty === 'none' || this.#counts[severity]++ >= MAX_FINDINGS) return;
 
     const quotable = !this.wording.discreet && !holdsUrl(value);
@@ -73,7 +75,8 @@ export class FieldFindings {
         ? `on ${versions.map(shellQuote).join(' and ')}`
         : 'on some releases, and this may be one';
     const quoted = quotable && value && `(${quote(value)})`;
-    const message = `${sentence(prefix, field, quoted, problem, rejectedBy && release)}.`;
+    const statement = sentence(prefix, field, quoted, problem, rejectedBy && release);
+    const message = sentence(`${statement}.`, excuse);
     this.all.push({ severity, message, remedy: (quotable && hint) || remedy, field });
   }
 }

@@ -1,0 +1,140 @@
+import { conform } from '../../../kube/conform.ts';
+import { CONFIG } from '../../../mco/ignition/decode.ts';
+import { parseIgnition } from '../../../mco/ignition/read.ts';
+import { KNOWN_EXTENSIONS, rejectsExtension, rejectsKernelType } from '../../../mco/releases.ts';
+import { MACHINE_CONFIG_SPEC, readSpec, type Manifest, type Spec } from '../../../mco/spec.ts';
+import { FieldFindings } from '../field-findings.ts';
+import { validateDisks } from './disks.ts';
+import { validateFiles } from './files.ts';
+import { validateIgnitionSection, validateVersion } from './ignition-section.ts';
+import { validateLuks } from './luks.ts';
+import { refuseChangedModes } from './modes.ts';
+import { refuseReadOnlyPaths } from './read-only.ts';
+import { validateSpec2 } from './spec-2.ts';
+import { validateUnits } from './units.ts';
+import { refuseButaneContents } from './unknown-keys.ts';
+import { asWritten, entriesOf, pluck, refuseDuplicates, type Written } from './written.ts';
+
+const FORCE_FILE = '/run/machine-config-daemon-force';
+export const FIRST_BOOT_COPES = 'A pool that replaces its nodes may cope.';
+
+/**
+ * What is wrong with a MachineConfig whatever it is merged with. With `firstBoot`, only Ignition
+ * applies it, which can do more than the daemon that updates a running node.
+ */
+export function validateMachineConfig(
+  manifest: Manifest,
+  findings: FieldFindings,
+  firstBoot: boolean,
+): void {
+  const spec = readSpec(manifest);
+  if (spec.redacted) {
+    findings.cannotTell(CONFIG, 'has been redacted');
+    return;
+  }
+  if (spec.stripped) findings.cannotTell(CONFIG, 'has had its files and users removed');
+  validateAsMco(spec, findings, firstBoot);
+  refuseChangedModes(asWritten(spec), findings);
+  refuseButaneContents(spec, findings);
+}
+
+/** The API server refuses these before a webhook is asked, but a manifest in a file may have them. */
+export function validateSpecTypes({ spec }: Manifest, findings: FieldFindings): void {
+  conform(spec, MACHINE_CONFIG_SPEC, 'spec', findings.decoding);
+}
+
+/** Whether a pool is certain to fail on this config, to render or on its nodes, whatever else it merges. */
+export function stopsPool(manifest: Manifest, versions: readonly string[]): boolean {
+  const spec = readSpec(manifest);
+  const findings = new FieldFindings({ versions });
+  if (!spec.redacted) validateAsMco(spec, findings, false);
+  refuseReadOnlyPaths(manifest, findings);
+  return findings.all.some(({ severity }) => severity === 'error');
+}
+
+function validateAsMco(spec: Spec, findings: FieldFindings, firstBoot: boolean): void {
+  const parsed = parseIgnition(spec.config, findings.decoding);
+  if (spec.config !== undefined) validateVersion(parsed.version, findings);
+  if (parsed.major === 2) validateSpec2(parsed.config, findings);
+  const written = asWritten(spec);
+  const sections = [
+    validateIgnitionSection,
+    validateFiles,
+    validateDisks,
+    validateLuks,
+    validateUnits,
+    validateLists,
+  ];
+  for (const validate of sections) validate(written, findings);
+  refuseWhatDaemonCannotDo(written, findings, firstBoot);
+  validateOs(spec, findings);
+}
+
+function validateLists(
+  { config: { passwd, kernelArguments }, major }: Written,
+  findings: FieldFindings,
+): void {
+  const users = entriesOf(passwd?.users, `${CONFIG}.passwd.users`);
+  refuseDuplicates(pluck(entriesOf(passwd?.groups, `${CONFIG}.passwd.groups`), 'name'), findings);
+  for (const [{ groups }, field] of users) {
+    refuseDuplicates(entriesOf(groups, `${field}.groups`), findings);
+  }
+  // MCO removes these duplicates from spec 2.
+  if (major === 2) return;
+  refuseDuplicates(pluck(users, 'name'), findings);
+  const keys = users.map(([user, field]) =>
+    entriesOf(user.sshAuthorizedKeys, `${field}.sshAuthorizedKeys`),
+  );
+  const kernel = (['shouldExist', 'shouldNotExist'] as const).flatMap((key) =>
+    entriesOf(kernelArguments?.[key], `${CONFIG}.kernelArguments.${key}`),
+  );
+  for (const list of [...keys, kernel]) refuseDuplicates(list, findings, { secret: true });
+}
+
+/** No later config can take these back: the merge keeps every `append` and every path. */
+function refuseWhatDaemonCannotDo(
+  { effectiveFiles }: Written,
+  findings: FieldFindings,
+  firstBoot: boolean,
+): void {
+  for (const [{ path, append }, field] of effectiveFiles) {
+    const details = { value: path, excuse: firstBoot ? FIRST_BOOT_COPES : undefined };
+    if (append?.length) {
+      const remedy = 'Write the whole file, or add a drop-in file beside it.';
+      findings.error(`${field}.append`, 'is not supported by MCO', remedy, details);
+    }
+    if (path === FORCE_FILE) {
+      const remedy = 'Create it on the node itself, with oc debug.';
+      findings.error(`${field}.path`, 'is a file that MCO refuses to write', remedy, details);
+    }
+  }
+}
+
+function validateOs({ kernelType, extensions }: Spec, findings: FieldFindings): void {
+  for (const [name = '', field] of entriesOf(extensions, 'spec.extensions')) {
+    const others = KNOWN_EXTENSIONS.filter((known) => known !== name).join(', ');
+    findings.error(
+      field,
+      'is not an extension that MCO has',
+      `Depending on the release, it has ${others}.`,
+      {
+        value: name,
+        rejectedBy: rejectsExtension(name),
+      },
+    );
+  }
+  if (!kernelType) return;
+  findings.error(
+    'spec.kernelType',
+    'is not a kernel that MCO has',
+    'Use default, realtime or, from 4.15, 64k-pages.',
+    {
+      value: kernelType,
+      rejectedBy: rejectsKernelType(kernelType),
+    },
+  );
+  if (extensions?.includes('kernel-devel') && ['realtime', '64k-pages'].includes(kernelType)) {
+    const problem = 'combines the extension kernel-devel with a kernelType that is not default';
+    findings.error('spec', problem, 'A pool can have only one of the two.');
+  }
+}

@@ -1,0 +1,116 @@
+import { parse as parseToml } from 'smol-toml';
+import type { IgnitionFile, IgnitionNode } from '../../../mco/ignition/layout.ts';
+import { readSpec, type Manifest, type Spec } from '../../../mco/spec.ts';
+import type { FieldFindings } from '../field-findings.ts';
+import { nodesOf } from './files.ts';
+import { warnOfLostNetwork } from './network.ts';
+import { locationOf, WRITE_ELSEWHERE } from './paths.ts';
+import { warnOfUnknownKeys } from './unknown-keys.ts';
+import { asWritten, type Entry } from './written.ts';
+
+const STOCK_ACCOUNTS = [
+  'root',
+  'core',
+  'wheel',
+  'adm',
+  'chrony',
+  'openvswitch',
+  'hugetlbfs',
+  'nobody',
+];
+
+/** Files that a node needs in order to rejoin the cluster, and that MCO writes itself. */
+const VITAL = [
+  '/etc/kubernetes/kubelet.conf',
+  '/etc/kubernetes/kubeconfig',
+  '/etc/crio/crio.conf',
+  '/etc/crio/crio.conf.d/00-default',
+  '/etc/systemd/system/kubelet.service',
+  '/etc/NetworkManager/conf.d/20-keyfiles.conf',
+  '/usr/local/bin/configure-ovs.sh',
+];
+
+/** Files without which CRI-O pulls no image. */
+const FORMATS: readonly [path: RegExp, name: string, parse: (text: string) => unknown][] = [
+  [/^\/etc\/containers\/registries\.conf(?:\.d\/[^/]+\.conf)?$/, 'TOML', parseToml],
+  [/^\/etc\/(?:containers\/policy|crio\/policies\/[^/]+)\.json$/, 'JSON', JSON.parse],
+];
+
+/** What may fail or do nothing, depending on the node. */
+export function warnOfSuspectContent(manifest: Manifest, findings: FieldFindings): void {
+  const spec = readSpec(manifest);
+  if (spec.redacted) return;
+  const written = asWritten(spec);
+  warnOfUnknownKeys(spec, findings);
+  warnOfLostNetwork(spec, findings);
+  for (const node of nodesOf(written)) warnOfOwners(node, findings);
+  for (const file of written.effectiveFiles) {
+    warnOfLocation(file, findings);
+    warnOfSyntax(file, spec, findings);
+  }
+  if (spec.kernelType === '64k-pages') {
+    findings.warning(
+      'spec.kernelType',
+      'works only on aarch64 nodes',
+      'Keep other nodes out of the pool.',
+      {
+        value: spec.kernelType,
+      },
+    );
+  }
+  if (spec.osImageURL) {
+    const remedy = 'Check that nodes can pull it, and replace it at each upgrade.';
+    findings.warning(
+      'spec.osImageURL',
+      'pins the OS image, which upgrades then leave alone',
+      remedy,
+    );
+  }
+}
+
+function warnOfOwners([node, field]: Entry<IgnitionNode>, findings: FieldFindings): void {
+  for (const key of ['user', 'group'] as const) {
+    const { id, name } = node[key] ?? {};
+    if (!name || id !== undefined || STOCK_ACCOUNTS.includes(name)) continue;
+    findings.warning(
+      `${field}.${key}.name`,
+      'may not exist on the node',
+      'Use a numeric id, unless it does.',
+      { value: name },
+    );
+  }
+}
+
+function warnOfLocation(
+  [{ path = '' }, field]: Entry<IgnitionFile>,
+  findings: FieldFindings,
+): void {
+  const warn = (problem: string, remedy: string): void => {
+    findings.warning(`${field}.path`, problem, remedy, { value: path });
+  };
+  const location = path.startsWith('/') && locationOf(path);
+  if (location === 'volatile') warn('does not survive a reboot', WRITE_ELSEWHERE);
+  if (location === 'other') warn('is not writable on stock CoreOS', WRITE_ELSEWHERE);
+  if (VITAL.includes(path)) {
+    const remedy = 'Prefer a KubeletConfig, a ContainerRuntimeConfig or a drop-in file.';
+    warn('replaces a file that the node needs to rejoin the cluster', remedy);
+  }
+}
+
+function warnOfSyntax(
+  [{ path = '', contents }, field]: Entry<IgnitionFile>,
+  { decoder }: Spec,
+  findings: FieldFindings,
+): void {
+  const [, format, parse] = FORMATS.find(([pattern]) => pattern.test(path)) ?? [];
+  if (!parse || !contents?.source) return;
+  const decoded = decoder.decode(contents);
+  try {
+    if ('bytes' in decoded) parse(decoded.bytes().toString());
+  } catch {
+    // The parser's own message would quote the file.
+    const problem = `does not parse as ${format}, so nodes may be unable to pull any image`;
+    const remedy = 'Mend the file, or set this through the Image config or a mirror set instead.';
+    findings.warning(`${field}.contents`, problem, remedy, { value: path });
+  }
+}
