@@ -2,29 +2,24 @@ import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findOnPath } from '../../sandbox/binaries.ts';
-import { machineConfigFaults } from '../../src/mco/machine-config-spec.ts';
-import { parseRelease } from '../../src/mco/releases.ts';
+import { findUnitFlaw } from '../../src/mco/ignition/unit-file.ts';
+import { FieldFindings } from '../../src/rules/validation/field-findings.ts';
+import { validateMachineConfig } from '../../src/rules/validation/machine-config/invalid.ts';
 
 /** Where MCO is stricter than Ignition, or than the version of it that Debian ships. */
-const MCO_ONLY = [
-  /outside 0 to 0777/,
-  /never downloads/,
-  /is empty/,
-  /not gzip data/,
-  /append is not supported/,
-  /refuses to write/,
-  /also written under/,
-];
-const isMcoOnly = (fault) =>
-  fault.curedBy === 'any' ||
-  MCO_ONLY.some((pattern) => pattern.test(`${fault.field} ${fault.problem}`));
+const MCO_ONLY = /outside 0 to 0777|append .*is not supported|also written under/;
+/** MCO validates a config again as the newest spec, which demands these. */
+const NEWEST_ONLY =
+  /target .*is missing|devices is missing|\]\.source is missing|custom\.(pin|config) /;
 
 const accepts = (config) =>
   spawnSync('ignition-validate', ['-'], { input: JSON.stringify(config) }).status === 0;
-const faultsOf = (config) =>
-  machineConfigFaults({ spec: { config } }).filter(
-    ({ type, rejectedBy }) => type === 'invalid' && (rejectedBy?.(parseRelease('4.19')) ?? true),
-  );
+
+function errorsIn(config) {
+  const findings = new FieldFindings({ versions: ['4.19.0'] });
+  validateMachineConfig({ spec: { config: JSON.parse(JSON.stringify(config)) } }, findings, false);
+  return findings.all.filter(({ severity }) => severity === 'error').map(({ message }) => message);
+}
 
 /** Mostly good values, so that a config tends to have one fault or none. */
 const mostly = (good, ...odd) =>
@@ -136,51 +131,189 @@ const config = some(
   'ignition',
 );
 
-describe.skipIf(!findOnPath('ignition-validate'))("Ignition's own validator", () => {
-  test('what it accepts is invalid only by a stricter rule of MCO', () => {
-    const tally = { accepted: 0, refusedByBoth: 0, missed: 0 };
-    fc.assert(
-      fc.property(config, (generated) => {
-        const faults = faultsOf(JSON.parse(JSON.stringify(generated)));
-        if (accepts(generated)) {
-          tally.accepted++;
-          expect(faults.filter((fault) => !isMcoOnly(fault))).toEqual([]);
-        } else tally[faults.length > 0 ? 'refusedByBoth' : 'missed']++;
-      }),
-      { seed: 1, numRuns: 1500 },
-    );
-    expect(tally.accepted).toBeGreaterThan(300);
-    expect(tally.refusedByBoth).toBeGreaterThan(300);
-    expect(tally.missed).toBeLessThan(15);
+const plain = (good, ...odd) =>
+  fc.oneof({ weight: 6, arbitrary: fc.constantFrom(...good) }, fc.constantFrom(...odd));
+const device = plain(
+  [...'abcdef'].map((name) => `/dev/vd${name}`),
+  '',
+  'vda',
+  '/dev//a',
+);
+const resource = some(
+  {
+    source: fc.oneof(
+      plain(
+        ['https://a/b', 'http://a:80/c', 's3://a/b', 'gs://a/b'],
+        'http://a b/',
+        'http://a:x/',
+        'http://a/%',
+        's3://a/b?versionId=',
+        '',
+      ),
+      fc
+        .array(
+          fc.constantFrom(
+            'text/plain',
+            'x-a/',
+            'a/b',
+            ';a=b',
+            ';a="b,"',
+            ';a=%',
+            ';base64',
+            ';',
+            ' ',
+          ),
+          { maxLength: 3 },
+        )
+        .map((parts) => `data:${parts.join('')},YQ==`),
+    ),
+    verification: some({
+      hash: plain(
+        [`sha512-${'a'.repeat(128)}`, `sha256-${'a'.repeat(64)}`],
+        'md5-1',
+        'sha512-a',
+        '',
+      ),
+    }),
+    httpHeaders: few(some({ name: plain(['a', 'b', 'c'], ''), value: plain(['v'], '') }, 'name')),
+  },
+  'source',
+);
+const partition = some({
+  number: fc.constantFrom(0, 1, 2, 3),
+  label: plain(['a', 'b', 'c'], 'a:b', 'x'.repeat(37), ''),
+  startMiB: fc.constantFrom(0, 10, 20),
+  sizeMiB: fc.constantFrom(0, 10, 11),
+  guid: plain([''], 'x', '0FC63DAF-8483-4772-8E79-3D69D8477DE4'),
+  shouldExist: plain([true], false),
+});
+const clevis = some({
+  tpm2: fc.boolean(),
+  custom: some({ pin: plain(['sss'], 'x', ''), config: plain(['{}'], '') }),
+  tang: few(
+    some(
+      { url: plain(['http://a', 'https://b'], 'a'), thumbprint: plain(['t'], '') },
+      'url',
+      'thumbprint',
+    ),
+  ),
+});
+const storage = (list, entry) => few(entry).map((entries) => ({ storage: { [list]: entries } }));
+const section = fc.oneof(
+  storage('files', some({ path, contents: resource }, 'path', 'contents')),
+  storage('disks', some({ device, partitions: few(partition) }, 'device', 'partitions')),
+  storage(
+    'filesystems',
+    some(
+      {
+        device,
+        path: plain(['/var/a'], 'a', ''),
+        format: plain(['xfs', 'ext4', 'vfat', 'none'], 'zfs', ''),
+        label: fc.constantFrom('', 'a', 'x'.repeat(12), 'x'.repeat(13)),
+      },
+      'device',
+    ),
+  ),
+  storage(
+    'raid',
+    some(
+      {
+        name: fc.constantFrom('a', 'b', 'c'),
+        level: plain(['raid1', '10', 'stripe'], 'raid2', ''),
+        spares: fc.constantFrom(0, 1),
+        devices: few(device),
+      },
+      'name',
+      'level',
+    ),
+  ),
+  storage('luks', some({ name: plain(['a', 'b', 'c'], 'a/b'), device, clevis }, 'name', 'device')),
+  storage(
+    'links',
+    some(
+      { path: fc.constantFrom('/etc/a', '/etc/a/b', '/etc/ab'), target: plain(['/t'], '') },
+      'path',
+      'target',
+    ),
+  ),
+  some({
+    config: some({ merge: few(resource) }),
+    proxy: some({
+      httpProxy: plain(['http://a:3128'], 'a:3128', ''),
+      noProxy: few(fc.constantFrom('a', 'b')),
+    }),
+  }).map((ignition) => ({ ignition })),
+);
+const installTime = fc
+  .tuple(fc.constantFrom('3.0.0', '3.1.0', '3.2.0', '3.3.0'), section)
+  .map(([version, rest]) => ({ ...rest, ignition: { ...rest.ignition, version } }));
+
+const unitText = fc
+  .array(
+    fc.oneof(
+      {
+        weight: 2,
+        arbitrary: fc.constantFrom(
+          '[Unit]\n',
+          'A=b\n',
+          'A=b \\\n',
+          '# c\n',
+          '\n',
+          `A=${'x'.repeat(1500)}\n`,
+        ),
+      },
+      fc.constantFrom(
+        '[',
+        ']',
+        'x\n',
+        '\r\n',
+        '\\ \n',
+        ';',
+        ' ',
+        '\u00a0',
+        'é',
+        `A=${'x'.repeat(2100)}\n`,
+      ),
+    ),
+    { maxLength: 10, size: 'max' },
+  )
+  .map((parts) => parts.join(''));
+
+/** The two must agree on each config, and each verdict must come up often. */
+function expectAgreement(configs, numRuns, errorsOf) {
+  let accepted = 0;
+  fc.assert(
+    fc.property(configs, (generated) => {
+      const errors = errorsOf(generated);
+      if (accepts(generated)) {
+        accepted++;
+        expect(errors.filter((error) => !MCO_ONLY.test(error) && !NEWEST_ONLY.test(error))).toEqual(
+          [],
+        );
+      } else expect(errors).not.toEqual([]);
+    }),
+    { seed: 1, numRuns },
+  );
+  expect(accepted / numRuns).toBeGreaterThan(0.2);
+  expect(accepted / numRuns).toBeLessThan(0.8);
+}
+
+describe.skipIf(!findOnPath('ignition-validate'))("Ignition's own validator agrees", () => {
+  test('on files, units and users', () => {
+    expectAgreement(config, 600, errorsIn);
   });
 
-  // docs/content-checks.md lists these as limits.
-  const file = (fields) => ({
-    storage: { files: [{ path: '/etc/a', contents: { source: 'data:,', ...fields } }] },
+  test('on sources, disks, filesystems, RAID, LUKS and links', () => {
+    expectAgreement(installTime, 900, errorsIn);
   });
-  test.each([
-    ['a malformed hash', file({ verification: { hash: 'md5-1' } })],
-    ['an unknown media type', file({ source: 'data:foo/bar,a' })],
-    ['HTTP headers on a data URL', file({ httpHeaders: [{ name: 'a', value: 'b' }] })],
-    [
-      'a unit that cannot be parsed',
-      { systemd: { units: [{ name: 'a.service', contents: '[Unit' }] } },
-    ],
-    [
-      'a file under a link',
-      { storage: { ...file().storage, links: [{ path: '/etc', target: '/var' }] } },
-    ],
-    ['a disk with no device', { storage: { disks: [{}] } }],
-    [
-      'an unknown filesystem format',
-      { storage: { filesystems: [{ device: '/dev/a', format: 'zfs' }] } },
-    ],
-    ['a merged config with no source', { ignition: { version: '3.2.0', config: { merge: [{}] } } }],
-  ])('it refuses %s, which poolguard passes', (_what, sections) => {
-    const given = { ignition: { version: '3.2.0' }, ...sections };
-    expect({ accepted: accepts(given), faults: faultsOf(given) }).toEqual({
-      accepted: false,
-      faults: [],
+
+  test("on a unit's text", () => {
+    const withUnit = (contents) => ({
+      ignition: { version: '3.2.0' },
+      systemd: { units: [{ name: 'a.service', contents }] },
     });
+    expectAgreement(unitText.map(withUnit), 500, ({ systemd }) =>
+      [findUnitFlaw(systemd.units[0].contents)?.flaw].filter(Boolean),
+    );
   });
 });
