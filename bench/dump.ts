@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { dump } from 'js-yaml';
 import { BUNDLE } from '../sandbox/poolguard.ts';
 import { run } from '../sandbox/processes.ts';
-import { MCO_GROUP } from '../src/kube/kinds.ts';
+import { MCO_GROUP } from '../src/mco/names.ts';
 import { record } from './measure.ts';
 import { node, pool, rendered } from './objects.ts';
 

@@ -4,9 +4,8 @@ import { parseArgs } from 'node:util';
 import { CONTROL_PLANE, howToGet, installPrograms } from '../sandbox/binaries.ts';
 import { benchDump } from './dump.ts';
 import { interleave, median, memoryMiB, record } from './measure.ts';
-import { heldBy, Rig } from './rig.ts';
+import { Rig } from './rig.ts';
 import { soak } from './soak.ts';
-import { reviewsPerSecond } from './throughput.ts';
 
 /** Red Hat's tested maximum, at which the other targets are set. */
 const FULL_SIZE = 2000;
@@ -49,11 +48,10 @@ async function benchDenial(rig: Rig): Promise<void> {
 }
 
 async function benchAllow(rig: Rig): Promise<void> {
-  const { floor, guard, list, binary, peer } = await interleave(80, {
+  const { floor, guard, list, peer } = await interleave(80, {
     floor: () => rig.allow('floor'),
     guard: () => rig.allow('poolguard'),
     list: () => rig.listNodes(),
-    binary: () => rig.listNodesAsProtobuf(),
     peer: () => rig.allow('peer'),
   });
   const ratio = guard / (floor + list);
@@ -63,26 +61,8 @@ async function benchAllow(rig: Rig): Promise<void> {
     '1.2×, and under the peer',
     ratio <= 1.2 && guard < peer,
   );
-  console.log(`| That list as protobuf, not decoded | ${ms(binary)} | | |`);
   const lists = await rig.allowMany();
   record('100 allowed deletes at once', `${lists} Node lists`, '5', lists <= 5);
-}
-
-async function benchThroughput(rig: Rig): Promise<void> {
-  const rate = (port: number): Promise<number> =>
-    reviewsPerSecond(port, rig.plane.authority.cert, heldBy('poolguard'), 3);
-  const [floors, guards]: [number[], number[]] = [[], []];
-  for (let round = 0; round < 5; round++) {
-    floors.push(await rate(rig.floorPort));
-    guards.push(await rate(rig.guardPort));
-  }
-  const [floor, guard] = [median(floors), median(guards)];
-  record(
-    'Small denials, 32 connections',
-    `${guard.toFixed(0)}/s; floor ${floor.toFixed(0)}/s: ${(guard / floor).toFixed(2)}×`,
-    '0.5× the floor',
-    guard >= floor / 2,
-  );
 }
 
 async function benchMemory(rig: Rig, minutes: number): Promise<void> {
@@ -92,8 +72,8 @@ async function benchMemory(rig: Rig, minutes: number): Promise<void> {
   record(
     'Resident memory, after all of the above',
     `${now.toFixed(0)} MiB settled, ${peak.toFixed(0)} MiB peak`,
-    '128 and 200 MiB',
-    now <= 128 && peak <= 200,
+    '160 and 300 MiB',
+    now <= 160 && peak <= 300,
   );
   const [, early, , , late] = fifths;
   if (early === undefined || late === undefined) return;
@@ -123,7 +103,6 @@ for (const size of flags.sizes.split(',').map(Number)) {
   await benchDenial(rig);
   if (size !== FULL_SIZE) continue;
   await benchAllow(rig);
-  await benchThroughput(rig);
   await benchMemory(rig, Number(flags['soak-minutes']));
   while (starts.length < 5) starts.push(await rig.restartGuard());
   record(

@@ -1,7 +1,8 @@
 // Objects of the size and shape that a real cluster has.
 import { createHash } from 'node:crypto';
-import type { Manifest } from '../sandbox/store.ts';
-import { HYPERSHIFT_GROUP, MCO_GROUP } from '../src/kube/kinds.ts';
+import type { ApiObject } from '../sandbox/store.ts';
+import { HYPERSHIFT_GROUP } from '../src/hypershift/names.ts';
+import { MCO_GROUP } from '../src/mco/names.ts';
 
 function hex(seed: string): string {
   return createHash('sha256').update(seed).digest('hex');
@@ -12,7 +13,7 @@ function times<T>(length: number, make: (index: number) => T): T[] {
 }
 
 /** About 8 KB as the API server returns it. */
-export function node(index: number, current: string): Manifest {
+export function node(index: number, current: string): ApiObject {
   const name = `worker-${index}.compute.example`;
   const mco = {
     currentConfig: current,
@@ -55,7 +56,7 @@ export function node(index: number, current: string): Manifest {
   };
 }
 
-export function machineConfigNode({ metadata: { name } }: Manifest, config: string): Manifest {
+export function machineConfigNode({ metadata: { name } }: ApiObject, config: string): ApiObject {
   return {
     apiVersion: `${MCO_GROUP}/v1`,
     kind: 'MachineConfigNode',
@@ -69,7 +70,7 @@ export function rendered(
   name: string,
   kilobytes: number,
   labels: Record<string, string> = {},
-): Manifest {
+): ApiObject {
   const files = times(kilobytes / 2, (n) => ({
     path: `/etc/bench/file-${n}`,
     mode: 420,
@@ -84,7 +85,7 @@ export function rendered(
   };
 }
 
-export function pool(config: string): Manifest {
+export function pool(config: string): ApiObject {
   const configuration = { name: config };
   return {
     apiVersion: `${MCO_GROUP}/v1`,
@@ -96,7 +97,7 @@ export function pool(config: string): Manifest {
 }
 
 /** A NodePool, its ConfigMap and that one's mirror. */
-export function hostedPool(index: number): Manifest[] {
+export function hostedPool(index: number): ApiObject[] {
   const [name, source] = [`pool-${index}`, `kubelet-${index}`];
   const data = {
     config: `apiVersion: ${MCO_GROUP}/v1\nkind: KubeletConfig\nspec: {kubeletConfig: {maxPods: 250}}\n`,
@@ -125,7 +126,7 @@ export function hostedPool(index: number): Manifest[] {
   ];
 }
 
-export function otherConfigMap(index: number): Manifest {
+export function otherConfigMap(index: number): ApiObject {
   return {
     apiVersion: 'v1',
     kind: 'ConfigMap',

@@ -3,14 +3,14 @@ import { ControlPlane } from '../sandbox/control-plane.ts';
 import { installCrds } from '../sandbox/crds.ts';
 import { Poolguard } from '../sandbox/poolguard.ts';
 import { Daemon, freePort, waitFor } from '../sandbox/processes.ts';
-import { create, ensureNamespace, inParallel, type Manifest } from '../sandbox/store.ts';
+import { create, ensureNamespace, inParallel, type ApiObject } from '../sandbox/store.ts';
 import { ensureService, entry, VALIDATING } from '../sandbox/webhooks.ts';
+import { resourceRule } from '../scripts/declarations.ts';
+import { machineConfigs } from '../src/kinds/machine-configs.ts';
+import { nodeMetadata } from '../src/kinds/nodes.ts';
 import { hasStatus } from '../src/kube/client/api-client.ts';
-import { METADATA_LIST, PROTOBUF } from '../src/kube/client/metadata-list.ts';
 import { acceptFor } from '../src/kube/client/paths.ts';
-import { Kinds, MCO_GROUP } from '../src/kube/kinds.ts';
-import { Annotation } from '../src/mco/names.ts';
-import { nodes } from '../src/mco/nodes.ts';
+import { Annotation, MCO_GROUP } from '../src/mco/names.ts';
 import * as objects from './objects.ts';
 
 export const CONTENDERS = ['floor', 'poolguard', 'peer'] as const;
@@ -99,13 +99,9 @@ export class Rig {
   }
 
   async listNodes(): Promise<void> {
-    await this.plane.api.json('/api/v1/nodes', { accept: acceptFor(nodes, METADATA_LIST) });
-  }
-
-  /** The same list as poolguard asks for it, only fetched. */
-  async listNodesAsProtobuf(): Promise<void> {
-    const accept = acceptFor(nodes, METADATA_LIST, [PROTOBUF]);
-    await (await this.plane.api.stream('/api/v1/nodes', { accept })).toArray();
+    await this.plane.api.json('/api/v1/nodes', {
+      accept: acceptFor(nodeMetadata, 'PartialObjectMetadataList'),
+    });
   }
 
   async #delete(name: string): Promise<void> {
@@ -131,7 +127,7 @@ export class Rig {
     await installCrds(api);
     for (const namespace of ['clusters', 'clusters-bench']) await ensureNamespace(api, namespace);
     const template = objects.rendered('', CONFIG_KB);
-    const config = (name: string, contender: Contender): Promise<Manifest> =>
+    const config = (name: string, contender: Contender): Promise<ApiObject> =>
       create(api, { ...template, metadata: { name, labels: { contender } } });
     for (const contender of CONTENDERS) {
       await config(heldBy(contender), contender);
@@ -155,7 +151,9 @@ export class Rig {
       objectSelector: { matchLabels: { contender } },
     });
     const webhook = (contender: Contender, port: number): object => ({
-      ...entry(plane, `${contender}.poolguard.dev`, port, [Kinds.MachineConfig], ['DELETE']),
+      ...entry(plane, `${contender}.poolguard.dev`, port, [
+        resourceRule(machineConfigs, ['DELETE']),
+      ]),
       ...only(contender),
     });
     await ensureService(plane);

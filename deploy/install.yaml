@@ -55,31 +55,16 @@ metadata:
   labels:
     app.kubernetes.io/name: poolguard
 rules:
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [list, watch]
-  - apiGroups: [""]
-    resources: [configmaps]
-    verbs: [get, list, watch]
-  - apiGroups: [machineconfiguration.openshift.io]
-    resources: [machineconfigs]
-    verbs: [get, list, watch]
-  - apiGroups: [machineconfiguration.openshift.io]
-    resources: [machineconfigpools, machineconfignodes, machineosbuilds]
-    verbs: [list, watch]
-  - apiGroups: [hypershift.openshift.io]
-    resources: [nodepools]
-    verbs: [list, watch]
-  - apiGroups: [hypershift.openshift.io]
-    resources: [hostedclusters]
-    verbs: [get]
-  - apiGroups: [config.openshift.io]
-    resources: [clusterversions]
-    verbs: [list, watch]
-  - apiGroups: [operator.openshift.io]
-    resources: [machineconfigurations]
-    resourceNames: [cluster]
-    verbs: [get]
+  - {"apiGroups":["config.openshift.io"],"resources":["clusterversions"],"verbs":["list","watch"]}
+  - {"apiGroups":["operator.openshift.io"],"resources":["machineconfigurations"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["hypershift.openshift.io"],"resources":["hostedclusters"],"verbs":["get"]}
+  - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["machineconfigpools"],"verbs":["list","watch"]}
+  - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["machineosbuilds"],"verbs":["list","watch"]}
+  - {"apiGroups":[""],"resources":["configmaps"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["machineconfigs"],"verbs":["get","list","watch"]}
+  - {"apiGroups":[""],"resources":["nodes"],"verbs":["list","watch"]}
+  - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["machineconfignodes"],"verbs":["list","watch"]}
+  - {"apiGroups":["hypershift.openshift.io"],"resources":["nodepools"],"verbs":["list","watch"]}
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
@@ -206,6 +191,7 @@ spec:
             - --namespace=poolguard
             - --port=8443
             - --metrics-port=8080
+            - --watch=clusterversions,machineconfigurations,machineconfigpools,machineosbuilds,mirrors,generated-kubeletconfigs,machineconfigs,nodes,machineconfignodes,nodepools
             - --log-level=info
           ports:
             - {name: https, containerPort: 8443}
@@ -228,7 +214,6 @@ metadata:
   labels:
     app.kubernetes.io/name: poolguard
 webhooks:
-  # The only entry that fails closed. No recovery needs these deletes.
   - name: deletes.poolguard.dev
     failurePolicy: Fail
     admissionReviewVersions: [v1]
@@ -241,16 +226,13 @@ webhooks:
         path: /validate
         port: 443
     rules:
-      - apiGroups: [machineconfiguration.openshift.io]
-        apiVersions: [v1]
-        resources: [machineconfigs, machineconfigpools]
-        operations: [DELETE]
+      - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["DELETE"],"resources":["machineconfigpools"]}
+      - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["DELETE"],"resources":["machineconfigs"]}
     matchConditions:
-      # By oldObject, because a collection delete has no request.name.
-      - name: pool-or-rendered-config
-        expression: >-
-          request.kind.kind == 'MachineConfigPool' || oldObject.metadata.name.startsWith('rendered-')
-
+      - name: irreversible
+        expression: |-
+          request.kind.kind == 'MachineConfigPool' ||
+          request.kind.kind == 'MachineConfig' && oldObject.metadata.name.startsWith('rendered-')
   - name: configs.poolguard.dev
     failurePolicy: Ignore
     admissionReviewVersions: [v1]
@@ -263,32 +245,25 @@ webhooks:
         path: /validate
         port: 443
     rules:
-      - apiGroups: [machineconfiguration.openshift.io]
-        apiVersions: [v1]
-        resources: [machineconfigs]
-        operations: [CREATE, UPDATE, DELETE]
-      - apiGroups: [machineconfiguration.openshift.io]
-        apiVersions: [v1]
-        resources: [kubeletconfigs]
-        operations: [CREATE, UPDATE]
-      - apiGroups: [hypershift.openshift.io]
-        apiVersions: [v1beta1]
-        resources: [nodepools]
-        operations: [CREATE, UPDATE]
+      - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE","DELETE"],"resources":["machineconfigs"]}
+      - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["kubeletconfigs"]}
+      - {"apiGroups":["hypershift.openshift.io"],"apiVersions":["v1beta1"],"operations":["CREATE","UPDATE"],"resources":["nodepools"]}
     matchConditions:
-      - name: other-deletes-and-writes-by-people
+      - name: by-a-person
         expression: |-
-          request.operation == 'DELETE' ? !oldObject.metadata.name.startsWith('rendered-') :
+          request.operation == 'DELETE' && request.kind.kind == 'MachineConfig' ||
           !(has(request.userInfo.groups) && 'system:nodes' in request.userInfo.groups) &&
           !request.userInfo.username.startsWith('system:serviceaccount:openshift-machine-config-operator:') &&
           !request.userInfo.username.startsWith('system:serviceaccount:openshift-cluster-node-tuning-operator:') &&
           !(request.userInfo.username in ["system:serviceaccount:hypershift:operator","system:serviceaccount:poolguard:poolguard"])
-      - name: nodepool-references-change
+      - name: not-an-irreversible-machineconfig-delete
         expression: |-
-          request.kind.kind != 'NodePool' || ['config', 'tuningConfig'].exists(field,
-            (field in object.spec ? object.spec[field] : []) !=
-            (oldObject != null && field in oldObject.spec ? oldObject.spec[field] : []))
-
+          request.operation != 'DELETE' || !(request.kind.kind == 'MachineConfig' && oldObject.metadata.name.startsWith('rendered-'))
+      - name: nodepool-node-config-changes
+        expression: |-
+          !(request.kind.kind == 'NodePool') || (request.operation != 'UPDATE' || ['config', 'tuningConfig', 'release', 'osImageStream'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])))
   - name: configmaps.poolguard.dev
     failurePolicy: Ignore
     admissionReviewVersions: [v1]
@@ -301,29 +276,24 @@ webhooks:
         path: /validate
         port: 443
     rules:
-      - apiGroups: [""]
-        apiVersions: [v1]
-        resources: [configmaps]
-        operations: [CREATE, UPDATE, DELETE]
+      - {"apiGroups":[""],"apiVersions":["v1"],"operations":["CREATE","UPDATE","DELETE"],"resources":["configmaps"]}
     namespaceSelector:
       matchExpressions:
         - {key: hypershift.openshift.io/hosted-control-plane, operator: DoesNotExist}
         - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["poolguard"]}
     matchConditions:
-      - name: outside-system-namespaces
-        expression: >-
-          !request.namespace.startsWith('kube-') && !request.namespace.startsWith('openshift-')
-      - name: has-a-payload-key
-        expression: |-
-          [object, oldObject].exists(o,
-            o != null && has(o.data) && ('config' in o.data || 'tuning' in o.data))
       - name: by-a-person
         expression: |-
           !(has(request.userInfo.groups) && 'system:nodes' in request.userInfo.groups) &&
           !request.userInfo.username.startsWith('system:serviceaccount:openshift-machine-config-operator:') &&
           !request.userInfo.username.startsWith('system:serviceaccount:openshift-cluster-node-tuning-operator:') &&
           !(request.userInfo.username in ["system:serviceaccount:hypershift:operator","system:serviceaccount:poolguard:poolguard"])
-
+      - name: outside-system-namespaces
+        expression: |-
+          !request.namespace.startsWith('kube-') && !request.namespace.startsWith('openshift-')
+      - name: has-a-payload-key
+        expression: |-
+          [object, oldObject].exists(o, o != null && has(o.data) && ('config' in o.data || 'tuning' in o.data))
   - name: nodes.poolguard.dev
     failurePolicy: Ignore
     admissionReviewVersions: [v1]
@@ -336,10 +306,7 @@ webhooks:
         path: /validate
         port: 443
     rules:
-      - apiGroups: [""]
-        apiVersions: [v1]
-        resources: [nodes]
-        operations: [UPDATE]
+      - {"apiGroups":[""],"apiVersions":["v1"],"operations":["UPDATE"],"resources":["nodes"]}
     matchConditions:
       - name: by-a-person
         expression: |-

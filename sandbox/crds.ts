@@ -1,10 +1,11 @@
+import { KINDS } from '../src/kinds/index.ts';
+import type { Kind } from '../src/kinds/kind.ts';
 import type { ApiClient } from '../src/kube/client/api-client.ts';
 import { groupPath } from '../src/kube/client/paths.ts';
-import { HYPERSHIFT_GROUP, Kinds, type Kind } from '../src/kube/kinds.ts';
 import { waitFor } from './processes.ts';
-import { create, type Manifest } from './store.ts';
+import { create, type ApiObject } from './store.ts';
 
-export interface Crd extends Manifest {
+export interface Crd extends ApiObject {
   readonly spec: {
     readonly group: string;
     readonly names: { readonly plural: string; readonly [field: string]: unknown };
@@ -15,7 +16,7 @@ export interface Crd extends Manifest {
 
 /** A CRD with the real one's names and scope, and a schema that takes anything. */
 export function openCrd(
-  { group, kind, plural, shortName, versions }: Kind,
+  { group, kind, plural, shortName, versions, namespaced }: Kind,
   version = versions[0] ?? '',
 ): Crd {
   const schema = {
@@ -27,7 +28,7 @@ export function openCrd(
     metadata: { name: `${plural}.${group}` },
     spec: {
       group,
-      scope: group === HYPERSHIFT_GROUP ? 'Namespaced' : 'Cluster',
+      scope: namespaced ? 'Namespaced' : 'Cluster',
       names: { kind, plural, shortNames: shortName === kind.toLowerCase() ? [] : [shortName] },
       versions: [
         { name: version, served: true, storage: true, schema, subresources: { status: {} } },
@@ -36,9 +37,7 @@ export function openCrd(
   };
 }
 
-export const OPEN_CRDS = Object.values(Kinds).flatMap((kind) =>
-  kind.group ? [openCrd(kind)] : [],
-);
+export const OPEN_CRDS = KINDS.flatMap((kind) => (kind.group ? [openCrd(kind)] : []));
 
 export async function installCrds(api: ApiClient, crds: readonly Crd[] = OPEN_CRDS): Promise<void> {
   for (const crd of crds) await create(api, { ...crd, status: undefined });

@@ -90,7 +90,7 @@ export async function waitFor<T>(
     } catch (error) {
       cause = error;
     }
-    await sleep(50);
+    await sleep(10);
   }
   throw new Error(`gave up waiting until ${what}`, { cause });
 }

@@ -2,7 +2,7 @@ import { hasStatus, type ApiClient } from '../src/kube/client/api-client.ts';
 import { pathOf } from '../src/kube/client/paths.ts';
 import { ifNotFound } from '../src/kube/client/reader.ts';
 
-export interface Manifest {
+export interface ApiObject {
   readonly apiVersion: string;
   readonly kind: string;
   readonly metadata: {
@@ -13,7 +13,7 @@ export interface Manifest {
   readonly [field: string]: unknown;
 }
 
-export function locate({ apiVersion, kind, metadata }: Manifest, collection = false): string {
+export function locate({ apiVersion, kind, metadata }: ApiObject, collection = false): string {
   const [version = '', group = ''] = apiVersion.split('/').reverse();
   const plural = `${kind.toLowerCase().replace(/y$/, 'ie')}s`;
   const name = collection ? undefined : metadata.name;
@@ -21,15 +21,15 @@ export function locate({ apiVersion, kind, metadata }: Manifest, collection = fa
 }
 
 /** Creates an object, then gives it the status that its controller would have written. */
-export async function create(api: ApiClient, manifest: Manifest): Promise<Manifest> {
+export async function create(api: ApiClient, manifest: ApiObject): Promise<ApiObject> {
   const created = await api.json(locate(manifest, true), { method: 'POST', body: manifest });
-  if (!manifest.status || manifest.kind === 'Node') return created as Manifest;
+  if (!manifest.status || manifest.kind === 'Node') return created as ApiObject;
   const body = { status: manifest.status };
-  return (await api.json(`${locate(manifest)}/status`, { method: 'PATCH', body })) as Manifest;
+  return (await api.json(`${locate(manifest)}/status`, { method: 'PATCH', body })) as ApiObject;
 }
 
-export async function find(api: ApiClient, manifest: Manifest): Promise<Manifest | undefined> {
-  return (await api.json(locate(manifest)).catch(ifNotFound)) as Manifest | undefined;
+export async function find(api: ApiClient, manifest: ApiObject): Promise<ApiObject | undefined> {
+  return (await api.json(locate(manifest)).catch(ifNotFound)) as ApiObject | undefined;
 }
 
 export async function ensureNamespace(api: ApiClient, name: string): Promise<void> {

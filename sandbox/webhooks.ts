@@ -1,21 +1,29 @@
+import { webhookEntries, type ResourceRule, type WebhookEntry } from '../scripts/declarations.ts';
 import { ifNotFound } from '../src/kube/client/reader.ts';
-import { Kinds, type Kind } from '../src/kube/kinds.ts';
+import { RULES } from '../src/rules/index.ts';
 import type { ControlPlane } from './control-plane.ts';
 import { LOOPBACK, waitFor } from './processes.ts';
-import { create, ensureNamespace, find, locate, type Manifest } from './store.ts';
+import { create, ensureNamespace, find, locate, type ApiObject } from './store.ts';
 
 /** Lets the API server reach a local process through an ordinary Service reference. */
-export const LOOPBACK_SERVICE: Manifest = {
+export const LOOPBACK_SERVICE: ApiObject = {
   apiVersion: 'v1',
   kind: 'Service',
   metadata: { name: 'poolguard', namespace: 'poolguard' },
   spec: { type: 'ExternalName', externalName: LOOPBACK },
 };
 
-export const VALIDATING: Manifest = {
+export const VALIDATING: ApiObject = {
   apiVersion: 'admissionregistration.k8s.io/v1',
   kind: 'ValidatingWebhookConfiguration',
   metadata: { name: 'poolguard' },
+};
+
+const PROBE: ResourceRule = {
+  apiGroups: [''],
+  apiVersions: ['v1'],
+  resources: ['podtemplates'],
+  operations: ['CREATE'],
 };
 
 /** One entry of a webhook configuration, with no match conditions. */
@@ -23,8 +31,7 @@ export function entry(
   plane: ControlPlane,
   name: string,
   port: number,
-  kinds: Kind[],
-  operations: string[],
+  rules: readonly ResourceRule[],
 ): object {
   return {
     name,
@@ -32,12 +39,7 @@ export function entry(
       service: { name: 'poolguard', namespace: 'poolguard', port, path: '/validate' },
       caBundle: Buffer.from(plane.authority.cert).toString('base64'),
     },
-    rules: kinds.map(({ group, plural }) => ({
-      apiGroups: [group],
-      apiVersions: ['*'],
-      resources: [plural],
-      operations,
-    })),
+    rules,
     admissionReviewVersions: ['v1'],
     sideEffects: 'NoneOnDryRun',
     failurePolicy: 'Fail',
@@ -55,27 +57,29 @@ export async function ensureService(plane: ControlPlane): Promise<void> {
  * does: the server has to be right without the chart's filters. Resolves once that is in effect.
  */
 export async function registerWebhook(plane: ControlPlane, port: number): Promise<void> {
-  const { MachineConfig, MachineConfigPool, KubeletConfig, NodePool, ConfigMap, Node } = Kinds;
-  const writes = ['CREATE', 'UPDATE'];
   await ensureService(plane);
   await unregisterWebhook(plane);
   await create(plane.api, {
     ...VALIDATING,
-    webhooks: [
-      entry(plane, 'deletes.poolguard.dev', port, [MachineConfig, MachineConfigPool], ['DELETE']),
-      entry(plane, 'configs.poolguard.dev', port, [MachineConfig, KubeletConfig, NodePool], writes),
-      entry(plane, 'configmaps.poolguard.dev', port, [ConfigMap], [...writes, 'DELETE']),
-      entry(plane, 'nodes.poolguard.dev', port, [Node], ['UPDATE']),
-      entry(
-        plane,
-        'probe.poolguard.dev',
-        port,
-        [{ ...ConfigMap, plural: 'podtemplates' }],
-        ['CREATE'],
-      ),
-    ],
+    webhooks: [...withoutFilters(webhookEntries(RULES)), { name: 'probe', rules: [PROBE] }].map(
+      ({ name, rules }) => entry(plane, `${name}.poolguard.dev`, port, rules),
+    ),
   });
   await waitFor('the webhook is called', () => isCalled(plane));
+}
+
+/** With no match conditions to tell them apart, the first entry takes the requests that two share. */
+function withoutFilters([deletes, ...others]: WebhookEntry[]): WebhookEntry[] {
+  const isGuarded = ({ resources }: ResourceRule): boolean =>
+    deletes?.rules.some((rule) => rule.resources[0] === resources[0]) ?? false;
+  const writesOf = (rule: ResourceRule): ResourceRule => ({
+    ...rule,
+    operations: rule.operations.filter((operation) => operation !== 'DELETE' || !isGuarded(rule)),
+  });
+  return [
+    ...(deletes ? [deletes] : []),
+    ...others.map((each) => ({ ...each, rules: each.rules.map(writesOf) })),
+  ];
 }
 
 export async function unregisterWebhook(plane: ControlPlane): Promise<void> {

@@ -1,15 +1,20 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { dump } from 'js-yaml';
 import { format, resolveConfig } from 'prettier';
 import { requireProgram } from '../sandbox/binaries.ts';
+import { kindsWatchedFor } from '../src/engine/declarations.ts';
 import { RULES } from '../src/rules/index.ts';
 import { defaultOf } from '../src/rules/rule.ts';
+import { clusterRoleRules, webhookEntries } from './declarations.ts';
 
 const SCHEMA = 'deploy/chart/values.schema.json';
+const DECLARATIONS = 'deploy/chart/files/declarations.yaml';
 
-/** Each generated file, and how to make it. The schema comes first, since Helm reads it. */
+/** Each generated file, and how to make it. The chart's come first, since Helm reads them. */
 export const GENERATED: Record<string, () => string | Promise<string>> = {
   [SCHEMA]: () => pretty(SCHEMA, valuesSchema()),
+  [DECLARATIONS]: () => pretty(DECLARATIONS, declarations()),
   'docs/rules.md': () => pretty('docs/rules.md', ruleReference()),
   'deploy/install.yaml': () => manifests('self-managed'),
   'deploy/install-openshift.yaml': () => manifests('service-ca'),
@@ -25,6 +30,16 @@ function valuesSchema(): string {
     /("propertyNames":\s*{\s*"enum":\s*)\[[^\]]*\]/,
     `$1${ids}`,
   );
+}
+
+function declarations(): string {
+  const declared = {
+    watch: kindsWatchedFor(RULES).map(({ id }) => id),
+    reads: clusterRoleRules(RULES),
+    webhooks: webhookEntries(RULES),
+  };
+  const text = dump(declared, { noRefs: true, lineWidth: -1 });
+  return `# Generated from src/rules and src/kinds by \`npm run generate\`.\n${text}`;
 }
 
 function manifests(tlsSource: string): string {

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { audit, isAuditable } from '../commands/audit.ts';
-import { openView, type Source } from './connect.ts';
+import { openView, type ViewFlags } from './connect.ts';
 import {
   clusterOptions,
   examples,
@@ -33,15 +33,18 @@ export function auditCommand(): Command {
     .action(run);
 }
 
-async function run(flags: Source & RuleFlags & { output: Format }): Promise<void> {
+async function run(flags: ViewFlags & RuleFlags & { output: Format }): Promise<void> {
   const { view, broken } = await openView(flags);
-  const report = await audit(view, policyFrom(flags), new Date());
+  const report = await audit(view, policyFrom(flags), {
+    now: new Date(),
+    source: flags.from === undefined ? 'cluster' : 'dump',
+  });
   if (!(await isAuditable(view))) {
     const cause = broken[0] ?? (flags.from === undefined ? report.notChecked[0] : undefined);
     throw new Error(
       `nothing to audit in ${flags.from ?? 'this cluster'}: ${cause ?? 'it holds no Nodes, pools, MachineConfigs or NodePools'}`,
     );
   }
-  for (const file of broken) report.addGap(file);
+  for (const file of broken) report.addNotChecked(file);
   printReport(report, flags.output);
 }

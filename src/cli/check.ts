@@ -1,11 +1,11 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { loadManifests, type Manifest } from '../view/files/manifests.ts';
-import { loadKubeConfig } from '../kube/client/kubeconfig.ts';
-import { Snapshot } from '../view/snapshot.ts';
-import { checkApply, checkDelete } from '../commands/check.ts';
+import { check } from '../commands/check.ts';
 import type { Report } from '../commands/report.ts';
-import { Kinds } from '../kube/kinds.ts';
-import { openView, type Opened, type Source } from './connect.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { loadKubeConfig } from '../kube/client/kubeconfig.ts';
+import { loadManifests, type Manifest } from '../view/files/manifests.ts';
+import { Snapshot } from '../view/snapshot.ts';
+import { openView, type Opened, type ViewFlags } from './connect.ts';
 import {
   clusterOptions,
   examples,
@@ -18,17 +18,14 @@ import {
   type RuleFlags,
 } from './options.ts';
 import { printReport, type Format } from './print-report.ts';
-import { COULD_NOT_RUN, errorLine } from './terminal.ts';
 
-interface CheckFlags extends Source, RuleFlags {
+interface CheckFlags extends ViewFlags, RuleFlags {
   readonly filename: readonly string[];
   readonly delete?: true;
   readonly live?: true;
   readonly release?: string;
   readonly namespace?: string;
 }
-
-const NAMESPACED = [Kinds.ConfigMap, Kinds.NodePool, Kinds.HostedCluster];
 
 export function checkCommand(): Command {
   return withOptions(
@@ -59,52 +56,48 @@ export function checkCommand(): Command {
       ),
     )
     .action(async (flags: CheckFlags & { output: Format }) => {
-      const { report, broken } = await check(flags);
-      if (broken.length === 0 || report.findings.length > 0 || flags.output !== 'text') {
-        printReport(report, flags.output, broken);
-      }
-      for (const file of broken) process.stderr.write(errorLine(`cannot read ${file}`));
-      if (broken.length > 0) process.exitCode = COULD_NOT_RUN;
+      printReport(await checkFiles(flags), flags.output);
     });
 }
 
-export async function check(flags: CheckFlags): Promise<{ report: Report; broken: string[] }> {
+export async function checkFiles(flags: CheckFlags): Promise<Report> {
   const { manifests, broken, patches } = await loadManifests(flags.filename);
   fillNamespaces(manifests, flags);
-  const base = await openBase(flags, manifests);
+  const base = await openBase(flags);
   if (base.isEmpty) {
     const cause = base.broken[0] ?? 'it holds no Nodes, pools, MachineConfigs or NodePools';
     throw new Error(`nothing to check against in ${flags.from ?? ''}: ${cause}`);
   }
 
-  const options = {
+  const report = await check(manifests, base.view, {
     policy: policyFrom(flags),
-    time: new Date(),
+    now: new Date(),
     release: flags.release,
-    live: flags.live ?? false,
-  };
-  const report = await (flags.delete ? checkDelete : checkApply)(manifests, base.view, options);
-  for (const file of [...broken, ...base.broken]) report.addGap(file);
-  for (const file of patches) report.addGap(`${file} is a patch; check what kustomize builds`);
-  return { report, broken };
+    delete: flags.delete,
+    source: flags.live ? 'cluster' : flags.from === undefined ? 'manifests' : 'dump',
+  });
+  for (const file of base.broken) report.addNotChecked(file);
+  for (const file of patches)
+    report.addNotChecked(`${file} is a patch; check what kustomize builds`);
+  for (const file of broken) report.failures.add(`cannot read ${file}`);
+  return report;
 }
 
-async function openBase(flags: CheckFlags, manifests: readonly Manifest[]): Promise<Opened> {
+async function openBase(flags: CheckFlags): Promise<Opened> {
   if (flags.live || flags.from !== undefined) {
-    return openView(flags, new Set(manifests.map(({ object }) => object.metadata.name)));
+    return openView(flags);
   }
   const needsCluster = 'what depends on the cluster needs --live or --from';
+  const cause = (kind: Kind): string | undefined => (kind.optional ? undefined : needsCluster);
   return {
-    view: new Snapshot([], (kind) => (kind === Kinds.HostedCluster ? undefined : needsCluster)),
+    view: new Snapshot([], { ofList: cause, ofObject: cause }),
     broken: [],
   };
 }
 
 /** Against a cluster, as kubectl would. Otherwise the manifests are taken to belong together. */
 function fillNamespaces(manifests: readonly Manifest[], flags: CheckFlags): void {
-  const all = manifests
-    .filter(({ kind }) => NAMESPACED.includes(kind))
-    .map(({ object }) => object.metadata);
+  const all = manifests.filter(({ kind }) => kind.namespaced).map(({ object }) => object.metadata);
   const kubeconfig = flags.live && loadKubeConfig(flags);
   const implied = kubeconfig
     ? kubeconfig.getContextObject(kubeconfig.currentContext)?.namespace

@@ -23,7 +23,7 @@ export async function connect(choice: ClusterChoice): Promise<ApiClient> {
   return api;
 }
 
-export interface Source extends ClusterChoice {
+export interface ViewFlags extends ClusterChoice {
   readonly from?: string | undefined;
 }
 
@@ -36,11 +36,11 @@ export interface Opened {
 }
 
 /** The dump that `--from` names, or else the cluster. */
-export async function openView(source: Source, keepWhole?: ReadonlySet<string>): Promise<Opened> {
+export async function openView(source: ViewFlags): Promise<Opened> {
   if (source.from === undefined) return { view: new ApiView(await connect(source)), broken: [] };
   const progress = new Progress();
   try {
-    return await loadDump(source.from, { keepWhole, onFile: () => progress.step() });
+    return await loadDump(source.from, { onFile: () => progress.step() });
   } finally {
     progress.clear();
   }

@@ -1,14 +1,14 @@
 import { Command, Option } from 'commander';
-import { holdings, type Holding } from '../commands/refs.ts';
-import { MCO_GROUP } from '../kube/kinds.ts';
-import type { View } from '../view/view.ts';
-import { readReferences } from '../mco/holders.ts';
+import { refs, type ConfigUsage } from '../commands/refs.ts';
+import { MCO_GROUP } from '../mco/names.ts';
 import { printable, shellQuote } from '../text/escape.ts';
-import { openView, type Source } from './connect.ts';
+import { readReferences } from '../view/referrers.ts';
+import { CONSISTENT, type View } from '../view/view.ts';
+import { openView, type ViewFlags } from './connect.ts';
 import { clusterOptions, examples, fromOption, outputOption, withOptions } from './options.ts';
 import { aligned, colour, errorLine, printJson } from './terminal.ts';
 
-interface RefsFlags extends Source {
+interface RefsFlags extends ViewFlags {
   readonly unused?: true;
   readonly output: 'text' | 'json' | 'name';
 }
@@ -43,10 +43,10 @@ async function run(wanted: string | undefined, flags: RefsFlags): Promise<void> 
   if (flags.output === 'name' && !flags.unused) throw new Error('-o name needs --unused');
   const { view, broken } = await openView(flags);
   for (const file of broken) process.stderr.write(errorLine(`cannot read ${file}`));
-  if (flags.unused) await requireAllHolders(view);
+  if (flags.unused) await requireAllReferrers(view);
 
   const name = wanted?.replace(/^[\w.]+\//, '');
-  const known = (await holdings(view, new Date())).filter(
+  const known = (await refs(view, new Date())).filter(
     (row) => name === undefined || row.name === name,
   );
   if (known.length === 0 && (name !== undefined || !flags.unused)) {
@@ -60,18 +60,18 @@ async function run(wanted: string | undefined, flags: RefsFlags): Promise<void> 
 
   if (flags.output === 'json') printJson({ configs: rows });
   else if (flags.output === 'text') {
-    console.log(name !== undefined && rows[0]?.holders[0] ? holdersOf(rows[0]) : table(rows));
+    console.log(name !== undefined && rows[0]?.holders[0] ? referrersOf(rows[0]) : table(rows));
   } else for (const row of rows) console.log(`machineconfig.${MCO_GROUP}/${row.name}`);
 }
 
-async function requireAllHolders(view: View): Promise<void> {
-  const [gap] = (await readReferences((resource) => view.confirmed(resource))).gaps;
-  if (gap) throw new Error(`cannot tell what is unused: ${gap.message}`);
+async function requireAllReferrers(view: View): Promise<void> {
+  const [unread] = (await readReferences(view, CONSISTENT)).cannotTell;
+  if (unread) throw new Error(`cannot tell what is unused: ${unread.message}`);
 }
 
-function table(rows: readonly Holding[]): string {
+function table(rows: readonly ConfigUsage[]): string {
   const paints = { safe: colour.green, missing: colour.red, 'in use': String } as Partial<
-    Record<Holding['status'], (text: string) => string>
+    Record<ConfigUsage['status'], (text: string) => string>
   >;
   const lines = rows.flatMap(({ pool, name, status, details: [first = '', ...more] }) => [
     [printable(pool), printable(name), (paints[status] ?? colour.yellow)(status), printable(first)],
@@ -80,7 +80,7 @@ function table(rows: readonly Holding[]): string {
   return aligned([['POOL', 'CONFIG', 'STATUS', 'HELD BY'].map(colour.bold), ...lines]);
 }
 
-function holdersOf({ name, status, holders }: Holding): string {
-  const lines = holders.map((holder) => [holder.kind, printable(holder.name), holder.field]);
+function referrersOf({ name, status, holders }: ConfigUsage): string {
+  const lines = holders.map((each) => [each.kind, printable(each.name), each.field]);
   return `${shellQuote(name)}: ${status}\n\n${aligned([['KIND', 'NAME', 'FIELD'].map(colour.bold), ...lines])}`;
 }

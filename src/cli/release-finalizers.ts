@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import * as v from 'valibot';
+import { setFinalizer } from '../controllers/finalizer.ts';
+import { FINALIZER, hasFinalizer, machineConfigs } from '../kinds/machine-configs.ts';
 import type { ApiClient } from '../kube/client/api-client.ts';
-import { ApiView } from '../view/live/api-view.ts';
 import type { ClusterChoice } from '../kube/client/kubeconfig.ts';
 import { pathOf } from '../kube/client/paths.ts';
 import { list, read } from '../kube/shape.ts';
-import { FINALIZER, hasFinalizer, machineConfigs } from '../mco/machine-configs.ts';
-import { setFinalizer } from '../controllers/finalizer.ts';
 import { shellQuote } from '../text/escape.ts';
 import { count } from '../text/phrases.ts';
+import { ApiView } from '../view/live/api-view.ts';
+import { CONSISTENT } from '../view/view.ts';
 import { connect } from './connect.ts';
 import { clusterOptions, examples, namespaceName, withOptions } from './options.ts';
 
@@ -41,14 +42,16 @@ async function run(flags: ClusterChoice & { waitForPods?: string }): Promise<voi
   let released = 0;
   // Another round catches the configs that changed between the list and the patch.
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const holding = (await new ApiView(api).confirmed(machineConfigs)).all().filter(hasFinalizer);
-    if (holding.length === 0) {
+    const finalized = (await new ApiView(api).list(machineConfigs, CONSISTENT))
+      .list()
+      .filter(hasFinalizer);
+    if (finalized.length === 0) {
       console.log(
         `Removed ${FINALIZER} from ${count(released, 'MachineConfig')}. None has it now.`,
       );
       return;
     }
-    for (const config of holding) {
+    for (const config of finalized) {
       if (!(await setFinalizer(api, config, false))) continue;
       released++;
       if (config.terminating) {

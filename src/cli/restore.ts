@@ -1,20 +1,20 @@
 import { Command, Option } from 'commander';
+import { machineConfigs } from '../kinds/machine-configs.ts';
+import { pools } from '../kinds/pools.ts';
 import { describeFailure, hasStatus } from '../kube/client/api-client.ts';
-import { ApiView } from '../view/live/api-view.ts';
-import { documentsIn, objectsIn } from '../view/files/documents.ts';
-import { describeFileError, entriesAt } from '../view/files/entries.ts';
 import type { ClusterChoice } from '../kube/client/kubeconfig.ts';
 import { pathOf } from '../kube/client/paths.ts';
-import { Kinds } from '../kube/kinds.ts';
 import { readObject, type KubeObject } from '../kube/object.ts';
-import { describeHolders, readReferences } from '../mco/holders.ts';
 import { specOf } from '../mco/machine-config-spec.ts';
-import { machineConfigs } from '../mco/machine-configs.ts';
 import { poolInName } from '../mco/names.ts';
-import { pools } from '../mco/pools.ts';
 import { flawInCopy, NODE_COPY, restored } from '../mco/restoration.ts';
 import { shellQuote } from '../text/escape.ts';
 import { count } from '../text/phrases.ts';
+import { documentsIn, objectsIn } from '../view/files/documents.ts';
+import { describeFileError, entriesAt } from '../view/files/entries.ts';
+import { ApiView } from '../view/live/api-view.ts';
+import { describeReferrers, readReferences } from '../view/referrers.ts';
+import { CONSISTENT } from '../view/view.ts';
 import { connect } from './connect.ts';
 import { clusterOptions, examples, withOptions } from './options.ts';
 import { aligned } from './terminal.ts';
@@ -50,17 +50,17 @@ async function run(flags: ClusterChoice & { filename: string; confirm?: true }):
   const flaw = flawInCopy(copy);
   if (flaw) throw new Error(flaw);
 
-  const { name, owner } = machineConfigs.reduce(copy);
+  const { name, owner } = machineConfigs.transform(copy);
   const api = await connect(flags);
   const view = new ApiView(api);
-  const pool = (await view.confirmed(pools)).get({ name: owner?.name ?? poolInName(name) ?? '' });
+  const pool = (await view.list(pools, CONSISTENT)).get({
+    name: owner?.name ?? poolInName(name) ?? '',
+  });
   const liveOwner = pool?.terminating ? undefined : pool;
-  const holders = describeHolders(
-    (await readReferences((resource) => view.confirmed(resource))).holdersOf(name),
-  );
+  const referrers = describeReferrers((await readReferences(view, CONSISTENT)).referrersOf(name));
 
   // A plan is a dry run, so that it fails wherever the real thing would.
-  const path = pathOf(Kinds.MachineConfig) + (flags.confirm ? '' : '?dryRun=All');
+  const path = pathOf(machineConfigs) + (flags.confirm ? '' : '?dryRun=All');
   await api
     .json(path, { method: 'POST', body: restored(copy, liveOwner) })
     .catch((error: unknown) => {
@@ -83,7 +83,7 @@ async function run(flags: ClusterChoice & { filename: string; confirm?: true }):
         ? `MachineConfigPool ${shellQuote(liveOwner.name)}`
         : 'none, since its pool is gone or going',
     ],
-    ...(holders.length > 0 ? holders : ['nothing that could be seen']).map((line, index) => [
+    ...(referrers.length > 0 ? referrers : ['nothing that could be seen']).map((line, index) => [
       index === 0 ? '  Needed by:' : '',
       line,
     ]),

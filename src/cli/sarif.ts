@@ -1,11 +1,11 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Reported } from '../commands/report.ts';
 import { RULES } from '../rules/index.ts';
+import type { FindingJson } from './print-report.ts';
 
 export function toSarif(
-  findings: readonly Reported[],
+  findings: readonly FindingJson[],
   notChecked: readonly string[],
   failures: readonly string[],
 ): object {
@@ -17,7 +17,7 @@ export function toSarif(
   }));
   const results = findings.map(({ rule, severity, message, remedy, file = '', line = 1 }) => ({
     ruleId: rule,
-    level: severity === 'info' ? 'note' : severity,
+    level: severity,
     message: { text: `${message}\n${remedy}` },
     locations: [
       { physicalLocation: { artifactLocation: { uri: toUri(file) }, region: { startLine: line } } },

@@ -1,7 +1,10 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { kindsWatchedFor } from '../engine/declarations.ts';
+import { MODES, type Mode } from '../engine/policy.ts';
+import type { Kind } from '../kinds/kind.ts';
 import { ApiClient } from '../kube/client/api-client.ts';
 import { loadKubeConfig, type ClusterChoice } from '../kube/client/kubeconfig.ts';
-import { MODES, type Mode } from '../engine/policy.ts';
+import { RULES } from '../rules/index.ts';
 import { MUTATIONS, type MutationId } from '../webhook/mutations.ts';
 import type { ServeOptions } from '../webhook/serve.ts';
 import {
@@ -24,6 +27,18 @@ interface ServeFlags extends Omit<ServeOptions, 'policy' | 'mutations'>, Cluster
 
 const MAX_UNWRITTEN_LOG_BYTES = 16 * 2 ** 20;
 const MUTATION_IDS = Object.keys(MUTATIONS) as MutationId[];
+/** A newer image has to run under the oldest manifests, which grant no more. The chart names the rest. */
+const WATCHED_BY_DEFAULT = [
+  'clusterversions',
+  'machineconfigpools',
+  'machineosbuilds',
+  'mirrors',
+  'generated-kubeletconfigs',
+  'machineconfigs',
+  'nodes',
+  'machineconfignodes',
+  'nodepools',
+];
 const port = wholeNumber(65_535);
 
 export function serveCommand(): Command {
@@ -42,6 +57,12 @@ export function serveCommand(): Command {
         ...new Set([...(earlier ?? []), ...commaList(value).map(mutationId)]),
       ],
     ),
+    new Option(
+      '--watch <resources>',
+      'what to keep in a cache, with commas between; the rest is read when needed',
+    )
+      .argParser((value) => commaList(value).map(watchable))
+      .default(WATCHED_BY_DEFAULT.map(watchable), 'what every install may watch'),
     new Option('--host <address>', 'the address to listen on (default: all)'),
     new Option('--port <number>', 'the HTTPS port for reviews').argParser(port).default(8443),
     new Option('--metrics-port <number>', 'the HTTP port for /healthz, /readyz and /metrics')
@@ -74,6 +95,15 @@ export function serveCommand(): Command {
       ),
     )
     .action(run);
+}
+
+function watchable(id: string): Kind {
+  const kinds = kindsWatchedFor(RULES);
+  const kind = kinds.find((known) => known.id === id);
+  if (kind) return kind;
+  throw new InvalidArgumentError(
+    `Allowed choices are ${kinds.map((known) => known.id).join(', ')}.`,
+  );
 }
 
 function mutationId(value: string): MutationId {

@@ -1,71 +1,59 @@
+import { CANNOT_TELL, type JudgedFinding, type Judgement } from '../engine/judge.ts';
 import { keyOf } from '../kube/object.ts';
-import type { Result } from '../engine/decision.ts';
-import { ALLOW } from '../engine/override.ts';
+import { messageOf } from '../text/escape.ts';
 
-/** The field names are the JSON output's, and stay. */
-export interface Reported {
-  readonly rule: string;
-  readonly severity: 'error' | 'warning' | 'info';
-  readonly object: { readonly kind: string; readonly namespace: string; readonly name: string };
-  readonly message: string;
-  readonly remedy: string;
+export interface Position {
   readonly file?: string | undefined;
   readonly line?: number | undefined;
 }
 
-export type Subject = Pick<Reported, 'object' | 'file' | 'line'>;
-
-/** What `audit` and `check` found, and what they could not look at. */
+/** What a command found, and what it could not look at. */
 export class Report {
-  readonly #findings = new Map<string, Reported>();
-  readonly #gaps = new Map<string, Set<string>>();
+  /** What kept the command from doing all of its job. Any of these means exit status 2. */
+  readonly failures = new Set<string>();
+  readonly #findings = new Map<string, JudgedFinding & Position>();
+  readonly #notChecked = new Map<string, Set<string>>();
 
   /** Errors first. */
-  get findings(): Reported[] {
+  get findings(): (JudgedFinding & Position)[] {
     return [...this.#findings.values()].sort(
       (a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'),
     );
   }
 
+  /** Each cause once, with the rules that it stopped. */
   get notChecked(): string[] {
-    return [...this.#gaps].map(([cause, rules]) =>
+    return [...this.#notChecked].map(([cause, rules]) =>
       rules.size > 0 ? `${cause} (${[...rules].join(', ')})` : cause,
     );
   }
 
-  hasGap(rule: string): boolean {
-    return [...this.#gaps.values()].some((rules) => rules.has(rule));
+  addJudgement({ findings, bugs }: Judgement): void {
+    for (const finding of findings) this.add(finding);
+    for (const [rule, bug] of bugs) {
+      this.failures.add(`the rule ${rule} failed, which is a bug in poolguard: ${messageOf(bug)}`);
+    }
   }
 
-  add(finding: Reported): void {
-    const { rule, object, message, file, line } = finding;
-    this.#findings.set(
-      JSON.stringify([rule, object.kind, keyOf(object), message, file, line]),
-      finding,
-    );
-  }
-
-  addGap(cause: string, rule?: string): void {
-    const rules = this.#gaps.get(cause) ?? new Set();
-    this.#gaps.set(cause, rule ? rules.add(rule) : rules);
-  }
-
-  addResult({ rule, outcome, undecided, message, remedy }: Result, subject: Subject): void {
-    const severity = outcome === 'denied' ? 'error' : 'warning';
-    if (!undecided) {
-      const preface = outcome === 'overridden' ? `allowed by ${ALLOW}: ` : '';
-      this.add({ rule, severity, ...subject, message: preface + message, remedy });
+  add(finding: JudgedFinding & Position): void {
+    const { rule, severity, outcome, object, message, file, line } = finding;
+    if (severity !== CANNOT_TELL) {
+      const identity = [rule, object?.kind, object && keyOf(object), message, file, line];
+      this.#findings.set(JSON.stringify(identity), finding);
       return;
     }
-    this.addGap(message, rule);
-    if (severity === 'warning') return;
-    const refusal = `[cannot-tell] This delete cannot be undone, and could not be checked: ${message}.`;
+    this.addNotChecked(message, rule);
+    if (outcome !== 'denied') return;
     this.add({
-      rule,
-      severity,
-      ...subject,
-      message: refusal,
+      ...finding,
+      severity: 'error',
+      message: `[${CANNOT_TELL}] This delete cannot be undone, and could not be checked: ${message}.`,
       remedy: 'Check it against the cluster, with --live.',
     });
+  }
+
+  addNotChecked(cause: string, rule?: string): void {
+    const rules = this.#notChecked.get(cause) ?? new Set();
+    this.#notChecked.set(cause, rule ? rules.add(rule) : rules);
   }
 }

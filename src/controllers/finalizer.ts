@@ -1,22 +1,21 @@
 import type { Logger } from 'pino';
-import { describeFailure, hasStatus, type ApiClient } from '../kube/client/api-client.ts';
-import type { LiveCluster } from '../view/live/live-cluster.ts';
-import { acceptFor, pathOf } from '../kube/client/paths.ts';
-import { jitter, pause } from '../kube/client/timing.ts';
 import { allows, readOverride } from '../engine/override.ts';
 import type { Mode } from '../engine/policy.ts';
-import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import { Kinds } from '../kube/kinds.ts';
-import type { View } from '../view/view.ts';
-import { findHolders } from '../mco/holders.ts';
 import {
   FINALIZER,
   hasFinalizer,
   machineConfigs,
   type MachineConfig,
-} from '../mco/machine-configs.ts';
+} from '../kinds/machine-configs.ts';
+import { unlessCannotTell } from '../kube/cannot-tell.ts';
+import { describeFailure, hasStatus, type ApiClient } from '../kube/client/api-client.ts';
+import { acceptFor, pathOf } from '../kube/client/paths.ts';
+import { jitter, pause } from '../kube/client/timing.ts';
 import { isRenderedConfig } from '../mco/names.ts';
 import { renderedConfigInUse } from '../rules/rendered-config-in-use.ts';
+import type { LiveCluster } from '../view/live/live-cluster.ts';
+import { findReferrers } from '../view/referrers.ts';
+import type { View } from '../view/view.ts';
 
 const PASS_EVERY_MS = 1500;
 const RETRY_MS = 30_000;
@@ -36,7 +35,7 @@ export async function setFinalizer(
   const others = config.finalizers.filter((name) => name !== FINALIZER);
   const finalizers = present ? [...others, FINALIZER] : others;
   try {
-    await api.json(pathOf(Kinds.MachineConfig, config), {
+    await api.json(pathOf(machineConfigs, config), {
       method: 'PATCH',
       accept: acceptFor(machineConfigs, 'PartialObjectMetadata'),
       body: { metadata: { resourceVersion: config.resourceVersion, finalizers } },
@@ -71,7 +70,7 @@ export class FinalizerController {
       if (time < performance.now()) this.#retryAt.delete(name);
     }
     const view = this.cluster.viewFor(READ_BUDGET_MS);
-    const all = (await unlessCannotTell(view.cached(machineConfigs)))?.all() ?? [];
+    const all = (await unlessCannotTell(view.list(machineConfigs)))?.list() ?? [];
     const configs = all.filter(({ name }) => !this.#retryAt.has(name));
 
     for (const config of configs.filter((each) => each.terminating && hasFinalizer(each))) {
@@ -102,9 +101,9 @@ export class FinalizerController {
 }
 
 async function causeToRelease(config: MachineConfig, view: View): Promise<string | undefined> {
-  if (allows(readOverride(config.ownAnnotations, new Date()), renderedConfigInUse.id)) {
+  if (allows(readOverride(config.annotations, new Date()), renderedConfigInUse.id)) {
     return 'overridden';
   }
-  const holders = await unlessCannotTell(findHolders(view, config.name));
-  return holders?.length === 0 ? 'unreferenced' : undefined;
+  const referrers = await unlessCannotTell(findReferrers(view, config.name));
+  return referrers?.length === 0 ? 'unreferenced' : undefined;
 }

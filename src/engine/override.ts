@@ -1,5 +1,9 @@
+import { KINDS } from '../kinds/index.ts';
+import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import type { StringMap } from '../kube/shape.ts';
 import { parseTime } from '../kube/time.ts';
+import type { ObjectReference } from '../rules/finding.ts';
+import type { View } from '../view/view.ts';
 
 export const ALLOW = 'poolguard.dev/allow';
 export const ALLOW_UNTIL = 'poolguard.dev/allow-until';
@@ -22,4 +26,15 @@ export function readOverride(annotations: StringMap, now: Date): Override {
 
 export function allows(override: Override, ruleId: string): boolean {
   return !override.lapsed && override.ids.includes(ruleId);
+}
+
+/** The override on a stored object. One that cannot be read has none. */
+export async function overrideOn(
+  view: View,
+  object: ObjectReference,
+  now: Date,
+): Promise<Override> {
+  const kind = KINDS.find((known) => known.kind === object.kind);
+  const stored = kind && (await unlessCannotTell(view.get(kind, object)));
+  return readOverride(stored?.metadata.annotations ?? {}, now);
 }

@@ -1,38 +1,98 @@
+import type { Kind } from '../kinds/kind.ts';
 import { CannotTell } from '../kube/cannot-tell.ts';
-import { Kinds } from '../kube/kinds.ts';
-import { readObject } from '../kube/object.ts';
+import { readObject, type Named } from '../kube/object.ts';
+import { planPools } from '../planner/plan-pools.ts';
+import type { ReviewContext, Rule } from '../rules/rule.ts';
+import { Overlay, type Change, type Operation } from '../view/overlay.ts';
 import type { View } from '../view/view.ts';
-import { isRendered } from '../mco/names.ts';
-import type { Change, Finding, Rule } from '../rules/rule.ts';
-import { CANNOT_TELL, OUTCOMES } from './decision.ts';
-import type { Decision, Outcome, Request, Result } from './decision.ts';
-import { allows, readOverride, type Override } from './override.ts';
-import { actionOf, isPlatform, type Policy } from './policy.ts';
+import {
+  attempt,
+  CANNOT_TELL,
+  judge,
+  OUTCOMES,
+  type Attempt,
+  type JudgedFinding,
+  type Judgement,
+  type Verdict,
+} from './judge.ts';
+import { allows, overrideOn, readOverride, type Override } from './override.ts';
+import { actionOf, isPlatform, type Policy, type User } from './policy.ts';
 
-/** What one rule made of a request: its findings, or what it threw. */
-type Attempt = { rule: Rule; findings: Finding[] } | { rule: Rule; error: unknown };
+/** A write as it arrives. Its objects have not been checked yet. */
+export interface Request extends Named {
+  readonly operation: Operation;
+  readonly kind: Kind;
+  readonly user: User;
+  readonly object: unknown;
+  readonly oldObject: unknown;
+  readonly cascade?: Change['cascade'];
+  readonly time: Date;
+}
+
+export interface Decision extends Judgement {
+  readonly request: Request;
+  readonly verdict: Verdict;
+  readonly override: Override;
+}
+
+export interface ReviewOptions extends Partial<
+  Omit<ReviewContext, 'now' | 'change' | 'before' | 'after'>
+> {
+  /** When it fires, the rules that have not finished cannot tell. */
+  readonly deadline?: AbortSignal;
+}
+
+/** The request that a person would send to make a change. */
+export function requestFor({ object, oldObject, ...change }: Change, time: Date): Request {
+  const { name, namespace } = object.metadata;
+  const user = { username: '', groups: [] };
+  return { ...change, name, namespace, user, time, object, oldObject: oldObject ?? object };
+}
 
 /** Runs the rules over one write. It never rejects: a failure becomes a "cannot tell". */
-export async function review(request: Request, view: View, policy: Policy): Promise<Decision> {
+export async function review(
+  request: Request,
+  view: View,
+  policy: Policy,
+  { deadline, ...options }: ReviewOptions = {},
+): Promise<Decision> {
   const rules = policy.rules.filter((rule) => applies(rule, request, policy));
   let override: Override = { ids: [] };
   let attempts: Attempt[];
   try {
-    const change = readChange(request);
-    override = readOverride(change.object.metadata.annotations, request.time);
-    attempts = await Promise.all(rules.map((rule) => attempt(rule, change, view)));
-  } catch (error) {
-    attempts = rules.map((rule) => ({ rule, error }));
+    const context = contextFor(request, view, options);
+    override = readOverride(context.change.object.metadata.annotations, request.time);
+    const late = whenLate(deadline);
+    attempts = await Promise.all(
+      rules.map((rule) => attempt(rule, () => Promise.race([rule.review?.(context) ?? [], late]))),
+    );
+  } catch (thrown) {
+    attempts = await Promise.all(
+      rules.map((rule) => attempt(rule, () => Promise.reject(thrown as Error))),
+    );
   }
 
-  const results = judge(attempts, request, override, policy);
-  const gravest = OUTCOMES.find((outcome) => results.some((result) => result.outcome === outcome));
-  return { request, override, results, verdict: gravest ?? 'allowed' };
+  // The delete rules make the same reads, so the first that failed speaks for the rest, and the
+  // override that lifts its denial lifts the refusal too.
+  const failedGuard = attempts.find(
+    ({ rule, failed }) => failed && rule.guardsDelete && actionOf(policy, rule) === 'deny',
+  );
+  const refusing = isIrreversible(request) ? failedGuard?.rule : undefined;
+  const judgement = await judge(attempts, policy, {
+    refusing,
+    object: { kind: request.kind.kind, namespace: request.namespace, name: request.name },
+    isOverridden: async (rule, { severity, object }) =>
+      allows(override, rule.id) ||
+      (severity === CANNOT_TELL && allows(override, CANNOT_TELL)) ||
+      // An override on a ConfigMap has to outlast its own write.
+      (object !== undefined && allows(await overrideOn(view, object, request.time), rule.id)),
+  });
+  return { ...judgement, request, override, verdict: verdictOf(judgement.findings) };
 }
 
 function applies(rule: Rule, request: Request, policy: Policy): boolean {
   return (
-    rule.matches.some(
+    rule.on.some(
       ({ kind, operations }) => kind === request.kind && operations.includes(request.operation),
     ) &&
     actionOf(policy, rule) !== 'off' &&
@@ -40,69 +100,51 @@ function applies(rule: Rule, request: Request, policy: Policy): boolean {
   );
 }
 
-export function readChange(request: Request): Change {
-  const { operation, kind, object, oldObject, cascade, time, mayQuote } = request;
+function contextFor(request: Request, before: View, options: ReviewOptions): ReviewContext {
+  const change = readChange(request);
+  const after = new Overlay(before, [change]);
+  let plans: ReturnType<ReviewContext['plans']> | undefined;
+  const context: ReviewContext = {
+    source: 'cluster',
+    afterAll: after,
+    plans: () => (plans ??= planPools([change], before, after, context)),
+    ...options,
+    now: request.time,
+    change,
+    before,
+    after,
+  };
+  return context;
+}
+
+export function readChange({ operation, kind, object, oldObject, cascade }: Request): Change {
   const subject = readObject(operation === 'DELETE' ? oldObject : object);
   // Without a name, a search for references would find none.
   if (operation === 'DELETE' && !subject.metadata.name) {
     throw new CannotTell('the object has no name');
   }
   const replaced = operation === 'UPDATE' ? readObject(oldObject, 'the stored object') : undefined;
-  return { operation, kind, cascade, time, mayQuote, object: subject, oldObject: replaced };
+  return { operation, kind, cascade, object: subject, oldObject: replaced };
 }
 
-async function attempt(rule: Rule, change: Change, view: View): Promise<Attempt> {
-  try {
-    return { rule, findings: (await rule.review?.(change, view)) ?? [] };
-  } catch (error) {
-    return { rule, error };
-  }
-}
-
-function judge(
-  attempts: Attempt[],
-  request: Request,
-  override: Override,
-  policy: Policy,
-): Result[] {
-  const refusal = (overridden: boolean): Outcome => {
-    if (overridden) return 'overridden';
-    return policy.mode === 'audit' ? 'would-deny' : 'denied';
-  };
-  const denies = (rule: Rule): boolean => actionOf(policy, rule) === 'deny';
-  // The delete rules make the same reads, so the first that failed speaks for the rest, and the
-  // override that lifts its denial lifts the refusal too.
-  const failedGuard = attempts.find(
-    (entry) => 'error' in entry && entry.rule.guardsDelete && denies(entry.rule),
-  );
-
-  return attempts.flatMap((entry): Result[] => {
-    const { rule } = entry;
-    const overridden = allows(override, rule.id);
-    if ('findings' in entry) {
-      return entry.findings.map(({ level, aftermath, overrides = {}, ...wording }) => {
-        const lifted = overridden || allows(readOverride(overrides, request.time), rule.id);
-        const outcome = level === 'violation' && denies(rule) ? refusal(lifted) : 'warned';
-        const remedy = (outcome === 'overridden' && aftermath) || wording.remedy;
-        return { ...wording, rule: rule.id, outcome, undecided: level === 'gap', remedy };
-      });
-    }
-    const refuses = entry === failedGuard && isIrreversible(request);
-    const outcome = refuses ? refusal(overridden || allows(override, CANNOT_TELL)) : 'warned';
-    return [{ rule: rule.id, outcome, undecided: true, remedy: '', ...explain(entry.error) }];
+/** Throws if the deadline has passed, so that no work is begun for an answer that is due. */
+function whenLate(deadline: AbortSignal | undefined): Promise<never> {
+  const outOfTime = (): CannotTell => new CannotTell('poolguard was too busy to finish in time');
+  if (deadline?.aborted) throw outOfTime();
+  const late = new Promise<never>((_resolve, reject) => {
+    deadline?.addEventListener('abort', () => reject(outOfTime()));
   });
+  late.catch(() => undefined);
+  return late;
 }
 
-/** A bug's own message could quote the object, so it stays out of the answer. */
-export function explain(error: unknown): { message: string; bug?: unknown } {
-  if (error instanceof CannotTell) return { message: error.message };
-  return { message: 'poolguard hit an internal error', bug: error };
+function verdictOf(findings: readonly JudgedFinding[]): Verdict {
+  return (
+    OUTCOMES.find((gravest) => findings.some(({ outcome }) => outcome === gravest)) ?? 'allowed'
+  );
 }
 
 export function isIrreversible({ operation, kind, name }: Request): boolean {
-  if (operation !== 'DELETE') return false;
-  return (
-    kind === Kinds.MachineConfigPool ||
-    (kind === Kinds.MachineConfig && (!name || isRendered(name)))
-  );
+  const prefix = kind.irreversiblePrefix;
+  return operation === 'DELETE' && prefix !== undefined && (!name || name.startsWith(prefix));
 }

@@ -1,5 +1,5 @@
 import type { Layout } from '../kube/conform.ts';
-import { MCO_GROUP } from '../kube/kinds.ts';
+import { MCO_GROUP } from '../mco/names.ts';
 import { MACHINE_CONFIG_SPEC } from '../mco/machine-config-spec.ts';
 import type { PayloadDocument } from './payload.ts';
 
@@ -23,6 +23,9 @@ export const RUNTIME_SPEC = {
     logSizeMax: 'any',
     overlaySize: 'any',
     defaultRuntime: 'string',
+    additionalLayerStores: 'any',
+    additionalImageStores: 'any',
+    additionalArtifactStores: 'any',
   },
 } as const;
 

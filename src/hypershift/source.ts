@@ -1,21 +1,31 @@
 import { createHash } from 'node:crypto';
 import * as v from 'valibot';
+import type { NodePool, ReferenceField } from '../kinds/node-pools.ts';
+import { CannotTell } from '../kube/cannot-tell.ts';
 import { memoize } from '../kube/memoize.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { isRecord, read, stringMap, type StringMap } from '../kube/shape.ts';
-import { isKind, readPayload, readTuningPayload, type Payload } from './payload.ts';
-import { KUBELET_CONFIG, RUNTIME_CONFIG } from './payload-kinds.ts';
+import { KUBELET_CONFIG, RUNTIME_CONFIG, supportedForm } from './payload-kinds.ts';
+import {
+  isKind,
+  readPayload,
+  readTuningPayload,
+  type Payload,
+  type PayloadDocument,
+} from './payload.ts';
+
+export type PayloadKey = 'config' | 'tuning';
 
 /** A ConfigMap as a NodePool reads it. Its payload is parsed only if someone asks. */
-export class Source {
+export class SourceConfigMap {
   #config?: Payload;
   #tuning?: Payload;
   #digest?: string;
 
   constructor(
+    readonly namespace: string,
     readonly name: string,
     readonly data: StringMap,
-    readonly annotations: StringMap,
   ) {}
 
   /** The documents under the key `config`. */
@@ -38,6 +48,29 @@ export class Source {
   get digest(): string {
     return (this.#digest ??= digestOf(this.data));
   }
+
+  /** Whether a key holds a kind that HyperShift takes, and not an application's own settings. */
+  holdsPayload(key: PayloadKey): boolean {
+    return this.#kindsUnder(key).some(supportedForm);
+  }
+
+  #kindsUnder(key: PayloadKey): string[] {
+    try {
+      const { documents, syntaxErrors } = this[key];
+      if (syntaxErrors.length === 0) {
+        return documents.flatMap(({ kind, content: { items } }) =>
+          kind === 'List' && Array.isArray(items)
+            ? items.filter(isRecord).map((item) => String(item.kind))
+            : kind,
+        );
+      }
+    } catch (error) {
+      if (!(error instanceof CannotTell)) throw error;
+    }
+    // One that cannot be parsed is recognised by its looks.
+    const named = (this.data[key] ?? '').matchAll(/(?:^kind|"kind"): *["']?(\w+)/gm);
+    return [...named].map(([, kind = '']) => kind);
+  }
 }
 
 /** The same for values that differ only in the order of their keys. */
@@ -51,11 +84,33 @@ export function digestOf(value: unknown): string {
 
 const shape = v.object({ data: stringMap });
 
-export const sourceOf = memoize(
-  (configMap: KubeObject) =>
-    new Source(
-      configMap.metadata.name,
-      read(shape, configMap, 'a ConfigMap').data,
-      configMap.metadata.annotations,
-    ),
-);
+export const sourceOf = memoize((configMap: KubeObject) => {
+  const { namespace, name } = configMap.metadata;
+  return new SourceConfigMap(namespace, name, read(shape, configMap, 'a ConfigMap').data);
+});
+
+/** The ConfigMaps that a NodePool references, once for each reference. */
+export interface NodePoolConfig {
+  /** Undefined for a ConfigMap that is judged alone, because its pools cannot be seen. */
+  readonly pool: NodePool | undefined;
+  readonly config: readonly SourceConfigMap[];
+  readonly tuningConfig: readonly SourceConfigMap[];
+  readonly missing: readonly { field: ReferenceField; name: string }[];
+  /** Why some could not be read. The rest are still worth checking. */
+  readonly cannotTell: readonly CannotTell[];
+}
+
+export function documentsOf(
+  { config, tuningConfig }: NodePoolConfig,
+  kind: string,
+): PayloadDocument[] {
+  return [
+    ...config.flatMap((source) => source.config.documents),
+    ...tuningConfig.flatMap((source) => source.tuning.documents),
+  ].filter((document) => isKind(document, kind));
+}
+
+/** The operator fails to update an immutable mirror, unless the source has no mirrored kind left. */
+export function isStuckOn(immutableMirror: { digest: string }, source: SourceConfigMap): boolean {
+  return immutableMirror.digest !== source.digest && source.isMirrored;
+}

@@ -1,20 +1,32 @@
 import { isDeepStrictEqual } from 'node:util';
 import { keyOf, type Named } from './object.ts';
-import type { Resource } from './resource.ts';
+
+/** The records of one kind. A record or a list stays the same object until it changes. */
+export interface Store<T extends Named> {
+  readonly size: number;
+  /** False when the cluster has no such CRD. */
+  readonly served: boolean;
+  get(ref: Named): T | undefined;
+  /** Ordered by name, as is `byIndex`. */
+  list(): readonly T[];
+  byIndex(key: string): readonly T[];
+  /** Every index key under which there is a record. */
+  indexKeys(): string[];
+}
 
 interface Bucket<T> {
   readonly members: Set<T>;
   sorted?: readonly T[] | undefined;
 }
 
-/** A resource's records with a reverse index, so that a lookup costs the same at any size. */
-export class Indexer<T extends Named> {
+/** A store with a reverse index, so that a lookup costs the same at any size. */
+export class Indexer<T extends Named> implements Store<T> {
   readonly #records = new Map<string, T>();
   readonly #index = new Map<string, Bucket<T>>();
+  #sorted: readonly T[] | undefined;
 
-  /** @param served False when the cluster has no such CRD. */
   constructor(
-    private readonly resource: Resource<T>,
+    private readonly keysOf: (record: T) => readonly string[] = () => [],
     readonly served = true,
   ) {}
 
@@ -26,19 +38,16 @@ export class Indexer<T extends Named> {
     return this.#records.get(keyOf(ref));
   }
 
-  /** The records under one of the resource's index keys, ordered by name. */
-  find(key: string): readonly T[] {
+  list(): readonly T[] {
+    return (this.#sorted ??= byName(this.#records.values()));
+  }
+
+  byIndex(key: string): readonly T[] {
     const bucket = this.#index.get(key);
-    if (!bucket) return [];
-    return (bucket.sorted ??= byName(bucket.members));
+    return bucket ? (bucket.sorted ??= byName(bucket.members)) : [];
   }
 
-  all(): T[] {
-    return byName(this.#records.values());
-  }
-
-  /** Every index key under which there is a record. */
-  keys(): string[] {
+  indexKeys(): string[] {
     return [...this.#index.keys()];
   }
 
@@ -48,7 +57,8 @@ export class Indexer<T extends Named> {
     if (stored && isDeepStrictEqual(stored, record)) return;
     if (stored) this.delete(stored);
     this.#records.set(keyOf(record), record);
-    for (const key of this.resource.indexKeys?.(record) ?? []) {
+    this.#sorted = undefined;
+    for (const key of this.keysOf(record)) {
       const bucket = this.#index.get(key) ?? { members: new Set<T>() };
       bucket.members.add(record);
       bucket.sorted = undefined;
@@ -60,7 +70,8 @@ export class Indexer<T extends Named> {
     const record = this.get(ref);
     if (!record) return;
     this.#records.delete(keyOf(record));
-    for (const key of this.resource.indexKeys?.(record) ?? []) {
+    this.#sorted = undefined;
+    for (const key of this.keysOf(record)) {
       const bucket = this.#index.get(key);
       if (!bucket) continue;
       bucket.members.delete(record);
@@ -70,6 +81,6 @@ export class Indexer<T extends Named> {
   }
 }
 
-function byName<T extends Named>(records: Iterable<T>): T[] {
+export function byName<T extends Named>(records: Iterable<T>): T[] {
   return [...records].sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
 }

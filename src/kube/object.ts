@@ -9,6 +9,8 @@ const metadata = v.object({
   namespace: text,
   uid: text,
   resourceVersion: text,
+  generation: v.nullish(v.number(), 0),
+  creationTimestamp: text,
   deletionTimestamp: text,
   labels: stringMap,
   annotations: stringMap,
@@ -20,6 +22,9 @@ const kubeObject = v.looseObject({ apiVersion: text, kind: text, metadata });
 
 /** An object whose metadata has been checked. Whoever reads further checks what they read. */
 export type KubeObject = v.InferOutput<typeof kubeObject>;
+
+/** An object or a part of one, as it was written. Nothing in it has been checked. */
+export type Unstructured = Readonly<Record<string, unknown>>;
 
 export function readObject(input: unknown, subject = 'the object'): KubeObject {
   return read(kubeObject, input, subject);

@@ -10,6 +10,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Go writes an empty field as null or leaves it out; both read as the zero value here. */
 export const text = v.nullish(v.string(), '');
 
+export const amount = v.nullish(v.number());
+export const flag = v.nullish(v.boolean(), false);
+
 export function isStringMap(value: unknown): value is Record<string, string | null> {
   return (
     isRecord(value) &&
@@ -50,7 +53,9 @@ export function section<Entries extends v.ObjectEntries>(
   return v.pipe(v.nullish(v.custom<unknown>(isRecord), {}), v.object(entries));
 }
 
-export const conditions = list(v.object({ type: text, status: text, reason: text, message: text }));
+export const conditions = list(
+  v.object({ type: text, status: text, reason: text, message: text, lastTransitionTime: text }),
+);
 export type Condition = v.InferOutput<typeof conditions>[number];
 
 export function isTrue(all: readonly Condition[], type: string): boolean {

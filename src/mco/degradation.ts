@@ -1,9 +1,13 @@
 import { quote, shellQuote } from '../text/escape.ts';
-import { isDegraded, type Node } from './nodes.ts';
+import type { Node } from '../kinds/nodes.ts';
 
 export interface Diagnosis {
   readonly cause: string;
   nextStep(node: string, currentConfig?: string): string;
+}
+
+export function isDegraded({ state }: Node): boolean {
+  return state === 'Degraded' || state === 'Unreconcilable';
 }
 
 export function onNode(node: string, command: string): string {

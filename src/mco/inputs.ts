@@ -1,29 +1,23 @@
-import { Kinds } from '../kube/kinds.ts';
+import { machineConfigs } from '../kinds/machine-configs.ts';
+import type { Pool } from '../kinds/pools.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { selects } from '../kube/selector.ts';
-import type { View } from '../view/view.ts';
-import { machineConfigs } from './machine-configs.ts';
+import { CONSISTENT, type View } from '../view/view.ts';
 import { ROLE_LABEL } from './names.ts';
-import { pools, type Pool } from './pools.ts';
 
 export function isInputOf(pool: Pool, machineConfig: KubeObject | undefined): boolean {
-  return machineConfig !== undefined && selects(pool.selector, machineConfig.metadata.labels);
-}
-
-export async function poolsSelecting(view: View, machineConfig: KubeObject): Promise<Pool[]> {
-  return (await view.cached(pools))
-    .all()
-    .filter((pool) => !pool.terminating && isInputOf(pool, machineConfig));
+  return (
+    machineConfig !== undefined &&
+    selects(pool.machineConfigSelector, machineConfig.metadata.labels)
+  );
 }
 
 /** The bodies of the other MachineConfigs that a pool merges, read live. */
 export async function otherInputs(view: View, pool: Pool, except?: string): Promise<KubeObject[]> {
-  const selected = (await view.confirmed(machineConfigs))
-    .all()
-    .filter(({ name, labels }) => name !== except && selects(pool.selector, labels));
-  const bodies = await Promise.all(
-    selected.map((config) => view.fetch(Kinds.MachineConfig, config)),
-  );
+  const selected = (await view.list(machineConfigs, CONSISTENT))
+    .list()
+    .filter(({ name, labels }) => name !== except && selects(pool.machineConfigSelector, labels));
+  const bodies = await Promise.all(selected.map((config) => view.get(machineConfigs, config)));
   return bodies.filter((body) => body !== undefined);
 }
 

@@ -1,11 +1,15 @@
-import { MCO_GROUP } from '../kube/kinds.ts';
 import type { StringMap } from '../kube/shape.ts';
+
+export const MCO_GROUP = 'machineconfiguration.openshift.io';
+export const RENDERED_PREFIX = 'rendered-';
 
 export const Annotation = {
   currentConfig: `${MCO_GROUP}/currentConfig`,
   desiredConfig: `${MCO_GROUP}/desiredConfig`,
   firstPivotConfig: `${MCO_GROUP}/firstPivotConfig`,
   customPoolLabelsApplied: `${MCO_GROUP}/customPoolLabelsApplied`,
+  desiredDrain: `${MCO_GROUP}/desiredDrain`,
+  lastAppliedDrain: `${MCO_GROUP}/lastAppliedDrain`,
   state: `${MCO_GROUP}/state`,
   reason: `${MCO_GROUP}/reason`,
   controllerVersion: `${MCO_GROUP}/generated-by-controller-version`,
@@ -17,7 +21,7 @@ export const ROLE_LABEL = `${MCO_GROUP}/role`;
 const BUILT_IN_POOLS = ['master', 'worker', 'arbiter'];
 
 export function isRendered(configName: string): boolean {
-  return configName.startsWith('rendered-');
+  return configName.startsWith(RENDERED_PREFIX);
 }
 
 /** One with a role label is somebody's input, whatever it is called. */

@@ -1,8 +1,3 @@
-import * as v from 'valibot';
-import { Kinds } from '../kube/kinds.ts';
-import type { Resource } from '../kube/resource.ts';
-import { list, read, section, text } from '../kube/shape.ts';
-
 export interface Release {
   /** For comparing only. 4.19 is 419 and 5.0 is 500, and so is 4.23, which is built from 5.0's source. */
   readonly number: number;
@@ -84,28 +79,3 @@ export function certaintyOf(
   const supported = KNOWN.filter((number) => number >= OLDEST_SUPPORTED);
   return supported.some((number) => rejects({ number, okd: false })) ? 'possible' : 'none';
 }
-
-export interface ClusterVersion {
-  readonly name: string;
-  /** The target, and each release back to the last one that finished. */
-  readonly versions: readonly string[];
-}
-
-const shape = v.object({
-  status: section({
-    desired: section({ version: text }),
-    history: list(v.object({ state: text, version: text })),
-  }),
-});
-
-export const clusterVersions: Resource<ClusterVersion> = {
-  id: 'clusterversions',
-  kind: Kinds.ClusterVersion,
-  reduce(object) {
-    const { desired, history } = read(shape, object, 'the ClusterVersion').status;
-    const finished = history.findIndex(({ state }) => state === 'Completed');
-    const recent = finished === -1 ? history : history.slice(0, finished + 1);
-    const versions = [desired, ...recent].map(({ version }) => version).filter(Boolean);
-    return { name: object.metadata.name, versions: [...new Set(versions)] };
-  },
-};

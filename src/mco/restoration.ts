@@ -1,11 +1,11 @@
-import { apiVersionOf, Kinds } from '../kube/kinds.ts';
+import { machineConfigs, OWN_PREFIX } from '../kinds/machine-configs.ts';
+import { pools, type Pool } from '../kinds/pools.ts';
+import { apiVersionOf } from '../kube/api-resource.ts';
 import { LAST_APPLIED, type KubeObject } from '../kube/object.ts';
 import { isRecord } from '../kube/shape.ts';
 import { shellQuote } from '../text/escape.ts';
 import { isRedacted, specOf } from './machine-config-spec.ts';
-import { OWN_PREFIX } from './machine-configs.ts';
 import { isRendered } from './names.ts';
-import type { Pool } from './pools.ts';
 
 export const NODE_COPY = '/etc/machine-config-daemon/currentconfig';
 
@@ -33,12 +33,11 @@ export function restored({ metadata, spec }: KubeObject, owner: Pool | undefined
   const annotations = Object.entries(metadata.annotations).filter(
     ([key]) => key !== LAST_APPLIED && !key.startsWith(OWN_PREFIX),
   );
-  const { MachineConfig, MachineConfigPool } = Kinds;
   // With the copy's own owner, whose uid may be stale, it would be collected at once.
   const ownerReferences = owner && [
     {
-      apiVersion: apiVersionOf(MachineConfigPool),
-      kind: MachineConfigPool.kind,
+      apiVersion: apiVersionOf(pools),
+      kind: pools.kind,
       name: owner.name,
       uid: owner.uid,
       controller: true,
@@ -46,8 +45,8 @@ export function restored({ metadata, spec }: KubeObject, owner: Pool | undefined
     },
   ];
   return {
-    apiVersion: apiVersionOf(MachineConfig),
-    kind: MachineConfig.kind,
+    apiVersion: apiVersionOf(machineConfigs),
+    kind: machineConfigs.kind,
     metadata: {
       name: metadata.name,
       annotations: Object.fromEntries(annotations),

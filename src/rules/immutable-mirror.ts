@@ -1,20 +1,14 @@
-import { blocks, immutableMirrorOf, type Mirror } from '../hypershift/mirrors.ts';
-import { nodePools, usedAs, type NodePool } from '../hypershift/node-pools.ts';
-import { sourceOf, type Source } from '../hypershift/source.ts';
-import { Kinds } from '../kube/kinds.ts';
+import { isStuckOn, sourceOf, type SourceConfigMap } from '../hypershift/source.ts';
+import { configMaps, type Mirror } from '../kinds/config-maps.ts';
+import { nodePools, usedAs, type NodePool } from '../kinds/node-pools.ts';
 import { keyOf, type Named } from '../kube/object.ts';
-import type { View } from '../view/view.ts';
 import { shellQuote } from '../text/escape.ts';
 import { listing } from '../text/phrases.ts';
-import {
-  asGap,
-  warning,
-  violation,
-  type Change,
-  type Damage,
-  type Finding,
-  type Rule,
-} from './rule.ts';
+import { immutableMirrorOf } from '../view/node-pool-configs.ts';
+import type { View } from '../view/view.ts';
+import { about, asCannotTell, error, warning, type Finding } from './finding.ts';
+import type { ReviewContext, Rule } from './rule.ts';
+import { NODE_POOL_READS, NODE_POOL_WRITES } from './shared/node-pool-changes.ts';
 
 /** A pool, and an immutable mirror that the operator made for it. */
 interface Frozen {
@@ -37,52 +31,58 @@ export const immutableMirror: Rule = {
       'Create the new content under a new ConfigMap name, and swap the name in `spec.config` in ' +
       'one NodePool update. That also frees a pool that is stuck.',
   },
-  matches: [
-    { kind: Kinds.ConfigMap, operations: ['CREATE', 'UPDATE'] },
-    { kind: Kinds.NodePool, operations: ['CREATE', 'UPDATE'] },
-  ],
-  review: (change, view) =>
-    change.kind === Kinds.ConfigMap ? reviewSource(change, view) : reviewPool(change, view),
+  on: NODE_POOL_WRITES,
+  reads: NODE_POOL_READS,
+  review: (context) =>
+    context.change.kind === configMaps ? reviewSource(context) : reviewPool(context),
   auditReadsBodies: true,
   audit,
 };
 
-async function reviewSource({ object, oldObject }: Change, view: View): Promise<Finding[]> {
+async function reviewSource(context: ReviewContext): Promise<Finding[]> {
+  const {
+    change: { object, oldObject },
+    before: view,
+  } = context;
   const source = sourceOf(object);
   const before = oldObject && sourceOf(oldObject);
   if (source.data.config === undefined || before?.digest === source.digest) return [];
+  if (context.source !== 'cluster' && !source.isMirrored) return [];
 
-  const pools = (await view.cached(nodePools)).find(usedAs('config', object.metadata));
+  const pools = (await view.list(nodePools)).byIndex(usedAs('config', object.metadata));
   const hit = (await frozenMirrors(view, pools, source)).filter(({ mirror }) =>
-    blocks(mirror, source),
+    isStuckOn(mirror, source),
   );
-  const stuck = hit.filter(({ mirror }) => before && blocks(mirror, before));
+  const stuck = hit.filter(({ mirror }) => before && isStuckOn(mirror, before));
   const healthy = hit.filter((entry) => !stuck.includes(entry));
 
   const name = `ConfigMap ${shellQuote(source.name)}`;
   return [
-    ...report(violation, `${name} would differ from its immutable mirror, and wedge:`, healthy),
+    ...report(error, `${name} would differ from its immutable mirror, and wedge:`, healthy),
     ...report(warning, `${name} still differs from its immutable mirror, which has wedged:`, stuck),
   ];
 }
 
-async function reviewPool({ object, oldObject }: Change, view: View): Promise<Finding[]> {
-  const pool = nodePools.reduce(object);
+async function reviewPool({
+  change: { object, oldObject },
+  before: view,
+}: ReviewContext): Promise<Finding[]> {
+  const pool = nodePools.transform(object);
   if (pool.terminating) return [];
-  const before = oldObject ? nodePools.reduce(oldObject).config : [];
+  const before = oldObject ? nodePools.transform(oldObject).config : [];
   const gained = [...new Set(pool.config)].filter((name) => !before.includes(name));
 
   const findings: Finding[] = [];
   for (const name of gained) {
-    const configMap = await view.fetch(Kinds.ConfigMap, { namespace: pool.namespace, name });
+    const configMap = await view.get(configMaps, { namespace: pool.namespace, name });
     if (!configMap) continue;
     const source = sourceOf(configMap);
     const hit = (await frozenMirrors(view, [pool], source)).filter(({ mirror }) =>
-      blocks(mirror, source),
+      isStuckOn(mirror, source),
     );
     findings.push(
       ...report(
-        violation,
+        error,
         `ConfigMap ${shellQuote(name)} differs from an immutable mirror, and would wedge:`,
         hit,
       ),
@@ -91,30 +91,30 @@ async function reviewPool({ object, oldObject }: Change, view: View): Promise<Fi
   return findings;
 }
 
-async function audit(view: View): Promise<Damage[]> {
-  const table = await view.cached(nodePools);
-  const references = table
-    .all()
+async function audit(view: View): Promise<Finding[]> {
+  const all = await view.list(nodePools);
+  const references = all
+    .list()
     .flatMap(({ namespace, config }) => config.map((name) => ({ namespace, name })));
-  const damage: Damage[] = [];
+  const findings: Finding[] = [];
   for (const ref of new Map(references.map((each) => [keyOf(each), each])).values()) {
-    const findings = await auditSource(view, ref, table.find(usedAs('config', ref))).catch(asGap);
-    damage.push(
-      ...findings.map((finding) => ({ ...finding, object: { kind: 'ConfigMap', ...ref } })),
+    const found = await auditSource(view, ref, all.byIndex(usedAs('config', ref))).catch(
+      asCannotTell,
     );
+    findings.push(...about(configMaps, ref, found));
   }
-  return damage;
+  return findings;
 }
 
 async function auditSource(view: View, ref: Named, pools: readonly NodePool[]): Promise<Finding[]> {
-  const configMap = await view.fetch(Kinds.ConfigMap, ref);
+  const configMap = await view.get(configMaps, ref);
   if (!configMap) return [];
   const source = sourceOf(configMap);
   const frozen = await frozenMirrors(view, pools, source);
-  const stuck = frozen.filter(({ mirror }) => blocks(mirror, source));
+  const stuck = frozen.filter(({ mirror }) => isStuckOn(mirror, source));
   const name = `ConfigMap ${shellQuote(ref.name)}`;
   return [
-    ...report(violation, `${name} differs from its immutable mirror, which has wedged:`, stuck),
+    ...report(error, `${name} differs from its immutable mirror, which has wedged:`, stuck),
     ...report(
       warning,
       `The next edit of ${name} would hit an immutable mirror, and wedge:`,
@@ -126,7 +126,7 @@ async function auditSource(view: View, ref: Named, pools: readonly NodePool[]): 
 async function frozenMirrors(
   view: View,
   pools: readonly NodePool[],
-  source: Source,
+  source: SourceConfigMap,
 ): Promise<Frozen[]> {
   if (pools.length === 0 || !source.isMirrored) return [];
   const perPool = pools.map(async (pool) => {
@@ -136,7 +136,7 @@ async function frozenMirrors(
   return (await Promise.all(perPool)).flat();
 }
 
-function report(level: typeof violation, heading: string, hit: readonly Frozen[]): Finding[] {
+function report(finding: typeof error, heading: string, hit: readonly Frozen[]): Finding[] {
   const [first] = hit;
   if (!first) return [];
   const lines = hit.map(
@@ -145,5 +145,5 @@ function report(level: typeof violation, heading: string, hit: readonly Frozen[]
   const remedy =
     'Create the new content under a new ConfigMap name, then swap that name into spec.config ' +
     `in one update: oc edit nodepool ${shellQuote(first.pool.name)} -n ${shellQuote(first.pool.namespace)}`;
-  return [level(listing(heading, lines, 20), remedy)];
+  return [finding(listing(heading, lines, 20), remedy)];
 }

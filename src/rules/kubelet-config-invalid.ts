@@ -1,13 +1,12 @@
 import { KUBELET_CONFIG } from '../hypershift/payload-kinds.ts';
-import { Kinds } from '../kube/kinds.ts';
-import { newFaults } from '../mco/fault.ts';
+import { kubeletConfigs } from '../kinds/kubelet-configs.ts';
+import type { Unstructured } from '../kube/object.ts';
 import { kubeletFaults } from '../mco/kubelet.ts';
-import type { Rule } from './rule.ts';
-import { ALREADY_THERE, findingsFor } from './shared/fault-findings.ts';
-import { NODEPOOL_CONFIG_WRITES } from './shared/nodepool-changes.ts';
-import { inDocuments, reviewPools } from './shared/payload-content.ts';
+import { contentRule } from './shared/content-rule.ts';
+import { inDocuments } from './shared/payloads.ts';
+import { FieldFindings } from './validation/field-findings.ts';
 
-export const kubeletConfigInvalid: Rule = {
+export const kubeletConfigInvalid = contentRule({
   id: 'kubelet-config-invalid',
   action: 'deny',
   docs: {
@@ -18,20 +17,20 @@ export const kubeletConfigInvalid: Rule = {
     example: 'kubeletConfig:\n  systemReserved:\n    memory: 1GB   # 1Gi was meant',
     wayOut: 'Change the value that the message names, as it says.',
   },
-  matches: [
-    { kind: Kinds.KubeletConfig, operations: ['CREATE', 'UPDATE'] },
-    ...NODEPOOL_CONFIG_WRITES,
-  ],
-  judgesStored: true,
-
-  async review(change, view) {
-    if (change.kind !== Kinds.KubeletConfig) {
-      return reviewPools(change, view, inDocuments(KUBELET_CONFIG, kubeletFaults));
-    }
-    const faults = kubeletFaults(change.object);
-    const brought = newFaults(change.oldObject ? kubeletFaults(change.oldObject) : [], faults);
-    return faults.flatMap((fault) =>
-      findingsFor(fault, { versions: [], excuse: brought.has(fault) ? undefined : ALREADY_THERE }),
-    );
+  reads: [],
+  objects: {
+    kinds: [kubeletConfigs],
+    inspect(object) {
+      const found = new FieldFindings({ versions: [] });
+      validateKubeletConfig(object, found);
+      return found.all;
+    },
   },
-};
+  payloads: inDocuments(KUBELET_CONFIG, validateKubeletConfig),
+});
+
+function validateKubeletConfig(manifest: Unstructured, found: FieldFindings): void {
+  for (const { type, field, problem, fix, value, hint } of kubeletFaults(manifest)) {
+    found[type === 'invalid' ? 'error' : 'warning'](field, problem, fix, { value, hint });
+  }
+}

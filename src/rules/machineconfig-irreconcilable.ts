@@ -1,8 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { machineConfigs } from '../kinds/machine-configs.ts';
+import { machineConfigurations } from '../kinds/machine-configurations.ts';
+import { nodes } from '../kinds/nodes.ts';
+import { pools, type Pool } from '../kinds/pools.ts';
 import { CannotTell } from '../kube/cannot-tell.ts';
-import { Kinds } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/object.ts';
-import type { View } from '../view/view.ts';
+import { isTrue } from '../kube/shape.ts';
 import { inMergeOrder, isInputOf, otherInputs } from '../mco/inputs.ts';
 import {
   effectOn,
@@ -14,14 +17,13 @@ import {
   type Section,
   type Settings,
 } from '../mco/install-time.ts';
-import { machineConfigs } from '../mco/machine-configs.ts';
-import { NODE_REFERENCES, nodes } from '../mco/nodes.ts';
-import { pools, type Pool } from '../mco/pools.ts';
-import { referenceKey } from '../mco/reference-keys.ts';
-import { isWaived } from '../mco/waivers.ts';
+import { WAIVERS } from '../mco/reconcile.ts';
+import { NODE_REFERENCES, referenceKey } from '../mco/references.ts';
 import { shellQuote } from '../text/escape.ts';
 import { named } from '../text/phrases.ts';
-import { asGap, warning, gap, violation, type Damage, type Finding, type Rule } from './rule.ts';
+import { getRecord, type View } from '../view/view.ts';
+import { asCannotTell, cannotTell, error, warning, type Finding } from './finding.ts';
+import type { Rule } from './rule.ts';
 
 const KEEP = 'Keep this MachineConfig in the pool for as long as the pool has nodes.';
 const NEW_POOL = 'Put it in a new pool, and provision new machines into that.';
@@ -48,9 +50,11 @@ export const machineConfigIrreconcilable: Rule = {
       'Put it in a new pool and provision new machines into that. For a directory or a link, use a ' +
       'file in `/etc/tmpfiles.d`; for kernel arguments, `spec.kernelArguments`.',
   },
-  matches: [{ kind: Kinds.MachineConfig, operations: ['CREATE', 'UPDATE', 'DELETE'] }],
+  on: [{ kind: machineConfigs, operations: ['CREATE', 'UPDATE', 'DELETE'] }],
 
-  async review({ operation, object, oldObject }, view) {
+  reads: [pools, nodes, machineConfigs, machineConfigurations],
+
+  async review({ change: { operation, object, oldObject }, before: view }) {
     const [from, to] = operation === 'DELETE' ? [object, undefined] : [oldObject, object];
     const states = [from, to].filter((state) => state !== undefined);
     // Most configs need nothing read: a rendered one has no label, and few hold such a section.
@@ -60,8 +64,8 @@ export const machineConfigIrreconcilable: Rule = {
     );
     if (held.length === 0) return [];
 
-    const running = (await view.cached(pools))
-      .all()
+    const running = (await view.list(pools))
+      .list()
       .filter((pool) => pool.statusConfig && !pool.terminating);
     const perPool = running.map((pool) => {
       const part = (state?: KubeObject): KubeObject[] =>
@@ -74,18 +78,18 @@ export const machineConfigIrreconcilable: Rule = {
         view,
         { pool, name: object.metadata.name, from: part(from), to: part(to) },
         changed,
-      ).catch(asGap);
+      ).catch(asCannotTell);
     });
     return (await Promise.all(perPool)).flat();
   },
 
   auditReadsBodies: true,
   async audit(view) {
-    const damage: Damage[] = [];
-    for (const pool of (await view.cached(pools)).all()) {
-      if (!pool.renderDegraded || !pool.statusConfig) continue;
+    const damage: Finding[] = [];
+    for (const pool of (await view.list(pools)).list()) {
+      if (!isTrue(pool.conditions, 'RenderDegraded') || !pool.statusConfig) continue;
       const object = { kind: 'MachineConfigPool', name: pool.name };
-      const findings = await auditPool(view, pool).catch(asGap);
+      const findings = await auditPool(view, pool).catch(asCannotTell);
       damage.push(...findings.map((finding) => ({ ...finding, object })));
     }
     return damage;
@@ -116,13 +120,13 @@ async function reviewPool(
   for (const section of sections) {
     const settings = (inputs: KubeObject[]): Settings => mergedSettings(inputs, section);
     if (settings([current, ...before]).has(UNKNOWN_SETTING)) {
-      findings.push(gap(`the dump does not show ${fieldOf(section)}`));
+      findings.push(cannotTell(`the dump does not show ${fieldOf(section)}`));
       continue;
     }
     const effect = effectOn(section, settings([current]), settings(before), settings(after));
     if (effect === 'none' || (await isWaived(section, view))) continue;
     const populated = await hasNodes(pool, view);
-    const finding = (effect === 'worse' && populated ? violation : warning)(
+    const finding = (effect === 'worse' && populated ? error : warning)(
       `This changes ${fieldOf(section)} in pool ${shellQuote(pool.name)}, which MCO cannot do on a running node.` +
         (populated ? '' : ' The pool has no nodes, but none that exists could move into it.'),
       to.length === 0 ? KEEP : (ALTERNATIVES[section] ?? NEW_POOL),
@@ -149,7 +153,7 @@ async function auditPool(view: View, pool: Pool): Promise<Finding[]> {
     // A setting that no input has may also be in a MachineConfig that a dump left out.
     findings.push(
       culprits[0]
-        ? violation(
+        ? error(
             `${named('MachineConfig', culprits)} would change ${problem}.`,
             `Revert the change or, if the config is new, delete it: oc delete mc ${shellQuote(culprits[0].name)}`,
           )
@@ -163,19 +167,27 @@ async function auditPool(view: View, pool: Pool): Promise<Finding[]> {
 }
 
 async function runningConfig(view: View, { statusConfig }: Pool): Promise<KubeObject> {
-  const config = await view.fetch(Kinds.MachineConfig, { name: statusConfig });
+  const config = await view.get(machineConfigs, { name: statusConfig });
   if (!config?.spec)
     throw new CannotTell(`the contents of ${shellQuote(statusConfig)} are missing`);
   return config;
 }
 
 async function hasNodes(pool: Pool, view: View): Promise<boolean> {
-  const [all, configs] = await Promise.all([view.cached(nodes), view.cached(machineConfigs)]);
+  const [all, configs] = await Promise.all([view.list(nodes), view.list(machineConfigs)]);
   return [
     pool.statusConfig,
     pool.specConfig,
-    ...configs.find(pool.uid).map(({ name }) => name),
+    ...configs.byIndex(pool.uid).map(({ name }) => name),
   ].some((config) =>
-    NODE_REFERENCES.some((field) => all.find(referenceKey(field, config)).length > 0),
+    NODE_REFERENCES.some((field) => all.byIndex(referenceKey(field, config)).length > 0),
   );
+}
+
+/** Whether MCO has been told to put up with changes of an install-time section. */
+async function isWaived(section: Section, view: View): Promise<boolean> {
+  const waiver = WAIVERS[section];
+  if (!waiver) return false;
+  const configuration = await getRecord(view, machineConfigurations, { name: 'cluster' });
+  return configuration?.waivedStorage.includes(waiver) ?? false;
 }

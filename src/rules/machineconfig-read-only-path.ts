@@ -1,14 +1,11 @@
 import { MACHINE_CONFIG } from '../hypershift/payload-kinds.ts';
-import { Kinds } from '../kube/kinds.ts';
-import type { Fault } from '../mco/fault.ts';
-import type { GzipTester } from '../mco/ignition/gzip.ts';
-import { machineConfigFaults, type Manifest } from '../mco/machine-config-spec.ts';
-import type { Rule } from './rule.ts';
-import { MACHINE_CONFIG_WRITES, reviewMachineConfig } from './shared/machine-config-content.ts';
-import { NODEPOOL_CONFIG_WRITES } from './shared/nodepool-changes.ts';
-import { inDocuments, reviewPools } from './shared/payload-content.ts';
+import { pools } from '../kinds/pools.ts';
+import { contentRule } from './shared/content-rule.ts';
+import { machineConfigObjects } from './shared/machine-config-content.ts';
+import { inDocuments } from './shared/payloads.ts';
+import { refuseReadOnlyPaths } from './validation/machine-config/read-only.ts';
 
-export const machineConfigReadOnlyPath: Rule = {
+export const machineConfigReadOnlyPath = contentRule({
   id: 'machineconfig-read-only-path',
   action: 'deny',
   docs: {
@@ -21,14 +18,7 @@ export const machineConfigReadOnlyPath: Rule = {
       'Write under `/etc`, `/var` or `/usr/local`. Package-based RHEL workers and custom images ' +
       'may have a writable `/usr`: override the rule for those.',
   },
-  matches: [MACHINE_CONFIG_WRITES, ...NODEPOOL_CONFIG_WRITES],
-  judgesStored: true,
-  review: (change, view) =>
-    change.kind === Kinds.MachineConfig
-      ? reviewMachineConfig(change, view, ({ object }) => readOnlyFaults(object))
-      : reviewPools(change, view, inDocuments(MACHINE_CONFIG, readOnlyFaults)),
-};
-
-function readOnlyFaults(manifest: Manifest, gzip?: GzipTester): Fault[] {
-  return machineConfigFaults(manifest, gzip).filter(({ type }) => type === 'read-only');
-}
+  reads: [pools],
+  objects: machineConfigObjects(refuseReadOnlyPaths),
+  payloads: inDocuments(MACHINE_CONFIG, refuseReadOnlyPaths),
+});

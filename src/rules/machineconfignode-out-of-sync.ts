@@ -1,8 +1,10 @@
-import { machineConfigNodes, type MachineConfigNode } from '../mco/machine-config-nodes.ts';
-import { nodes, type Node } from '../mco/nodes.ts';
+import { machineConfigNodes, type MachineConfigNode } from '../kinds/machine-config-nodes.ts';
+import { nodes, type Node } from '../kinds/nodes.ts';
 import { shellQuote } from '../text/escape.ts';
 import { named } from '../text/phrases.ts';
-import { violation, type Rule } from './rule.ts';
+import { CONSISTENT } from '../view/view.ts';
+import { error } from './finding.ts';
+import type { Rule } from './rule.ts';
 
 const STATES = {
   orphan: 'left behind by a Node that is gone',
@@ -22,13 +24,14 @@ export const machineConfigNodeOutOfSync: Rule = {
     example: 'poolguard audit --from examples/incidents/stale-machineconfignodes',
     wayOut: "Delete an orphan. For the others, trust the Node's annotations.",
   },
-  matches: [],
+  on: [],
+  reads: [machineConfigNodes, nodes],
 
   async audit(view) {
-    const copies = (await view.cached(machineConfigNodes)).all();
+    const copies = (await view.list(machineConfigNodes)).list();
     if (copies.length === 0) return [];
     // Calling one an orphan needs every Node, and a dump may have lost some.
-    const existing = await view.confirmed(nodes);
+    const existing = await view.list(nodes, CONSISTENT);
     return (Object.keys(STATES) as State[]).flatMap((state) => {
       const group = copies.filter((copy) => stateOf(copy, existing.get(copy)) === state);
       const name = group[0]?.name;
@@ -38,7 +41,7 @@ export const machineConfigNodeOutOfSync: Rule = {
           ? `It holds nothing, and can go: oc delete machineconfignode ${shellQuote(name)}`
           : `Trust the Node's annotations; no config is at risk: oc describe node ${shellQuote(name)}`;
       const message = `${named('MachineConfigNode', group)}: ${STATES[state]}.`;
-      return [{ ...violation(message, remedy), object: { kind: 'MachineConfigNode', name } }];
+      return [{ ...error(message, remedy), object: { kind: 'MachineConfigNode', name } }];
     });
   },
 };

@@ -1,8 +1,9 @@
-import { Kinds } from '../kube/kinds.ts';
-import { isAbsent } from '../mco/machine-configs.ts';
-import { nodes } from '../mco/nodes.ts';
+import { machineConfigs } from '../kinds/machine-configs.ts';
+import { nodeMetadata, nodes } from '../kinds/nodes.ts';
 import { quote } from '../text/escape.ts';
-import { violation, type Finding, type Rule } from './rule.ts';
+import { isConfigMissing } from '../view/referrers.ts';
+import { error, type Finding } from './finding.ts';
+import type { Rule } from './rule.ts';
 
 export const nodeConfigMissing: Rule = {
   id: 'node-config-missing',
@@ -17,22 +18,20 @@ export const nodeConfigMissing: Rule = {
     wayOut:
       'Use a name from `poolguard refs`, or first bring the config back with `poolguard restore`.',
   },
-  matches: [{ kind: Kinds.Node, operations: ['UPDATE'] }],
+  on: [{ kind: nodes, operations: ['UPDATE'] }],
+  reads: [machineConfigs],
 
-  async review({ object, oldObject = object }, view) {
-    const [node, old] = [nodes.reduce(object), nodes.reduce(oldObject)];
+  async review({ change: { object, oldObject = object }, before: view }) {
+    const [node, old] = [nodeMetadata.transform(object), nodeMetadata.transform(oldObject)];
     const findings: Finding[] = [];
     for (const field of ['currentConfig', 'desiredConfig'] as const) {
       const name = node[field];
-      if (!name || name === old[field] || !(await isAbsent(view, name))) continue;
+      if (!name || name === old[field] || !(await isConfigMissing(view, name))) continue;
       const remedy = /^(drain|uncordon)-/.test(name)
         ? 'That is a drain token and not a copy of the config: leave out its first word.'
         : 'Pick one that exists (oc get mcp), or first re-create it with poolguard restore.';
       findings.push(
-        violation(
-          `${field} would name ${quote(name)}, and there is no such MachineConfig.`,
-          remedy,
-        ),
+        error(`${field} would name ${quote(name)}, and there is no such MachineConfig.`, remedy),
       );
     }
     return findings;

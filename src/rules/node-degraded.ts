@@ -1,9 +1,11 @@
+import { machineConfigs } from '../kinds/machine-configs.ts';
+import { nodes, type Node } from '../kinds/nodes.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import { diagnose, unfetchedConfig } from '../mco/degradation.ts';
-import { isAbsent } from '../mco/machine-configs.ts';
-import { isDegraded, nodes, type Node } from '../mco/nodes.ts';
+import { diagnose, isDegraded, unfetchedConfig } from '../mco/degradation.ts';
 import { named } from '../text/phrases.ts';
-import { violation, type Rule } from './rule.ts';
+import { isConfigMissing } from '../view/referrers.ts';
+import { error } from './finding.ts';
+import type { Rule } from './rule.ts';
 
 export const nodeDegraded: Rule = {
   id: 'node-degraded',
@@ -16,13 +18,14 @@ export const nodeDegraded: Rule = {
     example: 'poolguard audit --from examples/incidents/os-image-not-booted',
     wayOut: 'Take the step in the finding.',
   },
-  matches: [],
+  on: [],
+  reads: [nodes, machineConfigs],
 
   async audit(view) {
     const groups = new Map<string, [Node, ...Node[]]>();
-    for (const node of (await view.cached(nodes)).all().filter(isDegraded)) {
+    for (const node of (await view.list(nodes)).list().filter(isDegraded)) {
       const config = unfetchedConfig(node);
-      if (config && (await unlessCannotTell(isAbsent(view, config)))) continue;
+      if (config && (await unlessCannotTell(isConfigMissing(view, config)))) continue;
       const verdict = `${node.state}: ${diagnose(node.reason).cause}`;
       const group = groups.get(verdict);
       if (group) group.push(node);
@@ -32,7 +35,7 @@ export const nodeDegraded: Rule = {
       const [{ name, reason, currentConfig }] = group;
       const message = `${named('Node', group)} ${group.length === 1 ? 'is' : 'are each'} ${verdict}.`;
       return {
-        ...violation(message, diagnose(reason).nextStep(name, currentConfig)),
+        ...error(message, diagnose(reason).nextStep(name, currentConfig)),
         object: { kind: 'Node', name },
       };
     });

@@ -1,9 +1,7 @@
-import { poolFaults } from '../hypershift/pool-faults.ts';
-import type { Rule } from './rule.ts';
-import { NODEPOOL_CONFIG_WRITES } from './shared/nodepool-changes.ts';
-import { reviewPools } from './shared/payload-content.ts';
+import { contentRule } from './shared/content-rule.ts';
+import { checkNodePoolConfig, OPERATOR_READS } from './validation/node-pool/config.ts';
 
-export const nodePoolConfigInvalid: Rule = {
+export const nodePoolConfigInvalid = contentRule({
   id: 'nodepool-config-invalid',
   action: 'deny',
   docs: {
@@ -16,7 +14,6 @@ export const nodePoolConfigInvalid: Rule = {
     wayOut:
       'Mend the ConfigMap that the message names. A pool takes one KubeletConfig or one PerformanceProfile.',
   },
-  matches: NODEPOOL_CONFIG_WRITES,
-  judgesStored: true,
-  review: (change, view) => reviewPools(change, view, (config) => poolFaults(config, view)),
-};
+  reads: OPERATOR_READS,
+  payloads: checkNodePoolConfig,
+});

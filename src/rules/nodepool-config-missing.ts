@@ -1,12 +1,11 @@
-import type { PoolConfig, PoolFault } from '../hypershift/pool-config.ts';
-import { Kinds } from '../kube/kinds.ts';
-import type { View } from '../view/view.ts';
-import { invalid } from '../mco/fault.ts';
+import type { NodePoolConfig } from '../hypershift/source.ts';
+import { configMaps } from '../kinds/config-maps.ts';
 import { shellQuote } from '../text/escape.ts';
 import { named } from '../text/phrases.ts';
-import { violation, type Change, type Finding, type Rule } from './rule.ts';
-import { NODEPOOL_CONFIG_WRITES, poolsReferencing } from './shared/nodepool-changes.ts';
-import { reviewPools } from './shared/payload-content.ts';
+import { about, error, type Finding } from './finding.ts';
+import type { ReviewContext, Rule } from './rule.ts';
+import { NODE_POOL_READS, NODE_POOL_WRITES, reachedNodePools } from './shared/node-pool-changes.ts';
+import { auditPayloads, reviewPayloads } from './shared/payloads.ts';
 
 export const nodePoolConfigMissing: Rule = {
   id: 'nodepool-config-missing',
@@ -22,42 +21,49 @@ export const nodePoolConfigMissing: Rule = {
       'Create the ConfigMap, or drop the reference. If you make this rule deny, give Argo CD ' +
       '`PruneLast=true`, or it can never rename a ConfigMap.',
   },
-  matches: [...NODEPOOL_CONFIG_WRITES, { kind: Kinds.ConfigMap, operations: ['DELETE'] }],
-  judgesStored: true,
-  review: (change, view) =>
-    change.operation === 'DELETE'
-      ? reviewDelete(change, view)
-      : reviewPools(change, view, absences),
+  on: [...NODE_POOL_WRITES, { kind: configMaps, operations: ['DELETE'] }],
+  reads: NODE_POOL_READS,
+  judgesContent: true,
+  auditReadsBodies: true,
+  review: (context) =>
+    context.change.operation === 'DELETE'
+      ? reviewDelete(context)
+      : reviewPayloads(context, absences),
+  audit: (view, context) => auditPayloads(view, context, absences),
 };
 
-async function reviewDelete({ object }: Change, view: View): Promise<Finding[]> {
-  const pools = await poolsReferencing(object, view);
+async function reviewDelete(context: ReviewContext): Promise<Finding[]> {
+  // A rename deletes the old ConfigMap and drops its references in one run.
+  const pools = await reachedNodePools({ ...context, after: context.afterAll });
   if (pools.length === 0) return [];
+  const name = shellQuote(context.change.object.metadata.name);
   return [
-    violation(
-      `Without ConfigMap ${shellQuote(object.metadata.name)}, ${named('NodePool', pools)} will not scale or upgrade.`,
+    error(
+      `Without ConfigMap ${name}, ${named('NodePool', pools)} will not scale or upgrade.`,
       'Remove the reference too. With Argo CD, PruneLast=true does that first.',
     ),
   ];
 }
 
-function absences({ pool, missing, config }: PoolConfig): PoolFault[] {
-  const absent = missing.map(({ field, name }) =>
-    invalid(
-      `spec.${field}`,
-      `names ConfigMap ${shellQuote(name)}, which does not exist, so the pool will not scale or upgrade`,
+function absences({ pool, missing, config }: NodePoolConfig): Finding[] {
+  if (!pool) return [];
+  const nodePool = `NodePool ${shellQuote(pool.name)}`;
+  const absent = missing.map(({ field, name }) => ({
+    ...error(
+      `${nodePool}: spec.${field} names ConfigMap ${shellQuote(name)}, which does not exist, so the pool will not scale or upgrade.`,
       'Create it, or remove the reference.',
     ),
-  );
+    field: `spec.${field}`,
+  }));
   const empty = config
     .filter(({ data }) => !data.config?.trim())
-    .map(({ name }) => ({
-      ...invalid(
-        '',
-        `has nothing under the key "config", so NodePool ${shellQuote(pool.name)} gets nothing from it`,
-        'Put the manifests under that key.',
-      ),
-      source: name,
-    }));
+    .flatMap((source) =>
+      about(configMaps, source, [
+        error(
+          `ConfigMap ${shellQuote(source.name)} has nothing under the key "config", so ${nodePool} gets nothing from it.`,
+          'Put the manifests under that key.',
+        ),
+      ]),
+    );
   return [...absent, ...empty];
 }

@@ -1,8 +1,10 @@
-import { nodePools, type NodePool } from '../hypershift/node-pools.ts';
+import { inPlaceFailure } from '../hypershift/rollout.ts';
+import { nodePools, type NodePool } from '../kinds/node-pools.ts';
 import { diagnose } from '../mco/degradation.ts';
 import { shellQuote } from '../text/escape.ts';
-import { violation, type Finding, type Rule } from './rule.ts';
-import { changedPools, NODEPOOL_CONFIG_WRITES } from './shared/nodepool-changes.ts';
+import { error, type Finding } from './finding.ts';
+import type { Rule } from './rule.ts';
+import { NODE_POOL_WRITES, reachedNodePools } from './shared/node-pool-changes.ts';
 
 export const nodePoolDegraded: Rule = {
   id: 'nodepool-degraded',
@@ -16,11 +18,12 @@ export const nodePoolDegraded: Rule = {
     example: 'oc edit nodepool workers -n clusters   # its reason is InplaceUpgradeFailed',
     wayOut: 'Repair or replace the node first. The message gives its likely cause.',
   },
-  matches: NODEPOOL_CONFIG_WRITES,
-  review: async (change, view) => (await changedPools(change, view)).flatMap(failureOf),
+  on: NODE_POOL_WRITES,
+  reads: [nodePools],
+  review: async (context) => (await reachedNodePools(context)).flatMap(failureOf),
   audit: async (view) =>
-    (await view.cached(nodePools))
-      .all()
+    (await view.list(nodePools))
+      .list()
       .filter(({ terminating }) => !terminating)
       .flatMap((pool) =>
         failureOf(pool).map((finding) => ({
@@ -30,22 +33,23 @@ export const nodePoolDegraded: Rule = {
       ),
 };
 
-function failureOf({ name, inPlaceFailure }: NodePool): Finding[] {
-  if (inPlaceFailure === undefined) return [];
+function failureOf(pool: NodePool): Finding[] {
+  const [name, failure] = [pool.name, inPlaceFailure(pool)];
+  if (failure === undefined) return [];
   // Before 4.19 the condition names no node.
-  const node = /^Node ([a-z0-9.-]+) in nodepool degraded/.exec(inPlaceFailure)?.[1];
+  const node = /^Node ([a-z0-9.-]+) in nodepool degraded/.exec(failure)?.[1];
   const blocked = `The in-place update of NodePool ${shellQuote(name)} has failed, and nothing rolls until`;
   if (!node) {
     return [
-      violation(
+      error(
         `${blocked} its degraded node is repaired.`,
         'To find the node and the cause, run this in the hosted cluster: poolguard audit',
       ),
     ];
   }
-  const diagnosis = diagnose(inPlaceFailure);
+  const diagnosis = diagnose(failure);
   return [
-    violation(
+    error(
       `${blocked} node ${node} is repaired: ${diagnosis.cause}.`,
       `Log in to the hosted cluster. ${diagnosis.nextStep(node)}`,
     ),

@@ -1,9 +1,15 @@
-import { isPaused, type NodePool } from '../hypershift/node-pools.ts';
-import { rollsNodes } from '../hypershift/rollout.ts';
+import { isPaused, rolloutCauses } from '../hypershift/rollout.ts';
+import { isStuckOn } from '../hypershift/source.ts';
+import type { NodePool } from '../kinds/node-pools.ts';
+import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { shellQuote } from '../text/escape.ts';
 import { count, listing } from '../text/phrases.ts';
-import { warning, violation, type Rule } from './rule.ts';
-import { NODEPOOL_CONFIG_WRITES, poolChanges } from './shared/nodepool-changes.ts';
+import { immutableMirrorOf, type LoadedConfig } from '../view/node-pool-configs.ts';
+import type { View } from '../view/view.ts';
+import { error, warning } from './finding.ts';
+import type { Context, Rule } from './rule.ts';
+import { NODE_POOL_READS, NODE_POOL_WRITES, nodePoolChanges } from './shared/node-pool-changes.ts';
+import { checkNodePoolConfig, OPERATOR_READS } from './validation/node-pool/config.ts';
 
 const EFFECTS = {
   Replace: 'replaced (Replace)',
@@ -24,16 +30,17 @@ export const nodePoolRollout: Rule = {
     example: 'oc apply --dry-run=server -f chrony-configmap.yaml   # asks, and changes nothing',
     wayOut: 'To roll one pool at a time, set `spec.pausedUntil` on the others first.',
   },
-  matches: NODEPOOL_CONFIG_WRITES,
+  on: NODE_POOL_WRITES,
+  reads: [...NODE_POOL_READS, ...OPERATOR_READS],
 
-  async review(change, view) {
-    const changes = (await poolChanges(change, view)).filter(
+  async review(context) {
+    const changes = (await nodePoolChanges(context)).filter(
       ({ after: { pool } }) => pool.nodes > 0 && pool.strategy !== 'None',
     );
     const rolling = await Promise.all(
       changes.map(async ({ before, after }) => ({
         pool: after.pool,
-        rolls: before && (await rollsNodes(before, after, view)),
+        rolls: before && (await rollsNodes(before, after, context.after, context)),
       })),
     );
 
@@ -43,10 +50,11 @@ export const nodePoolRollout: Rule = {
       const total = pools.reduce((sum, { nodes }) => sum + nodes, 0);
       const message = listing(
         `This ${likelihood} roll ${count(total, 'node')}:`,
-        pools.map((pool) => describe(pool, change.time)),
+        pools.map((pool) => describe(pool, context.now)),
       );
-      const remedy = `To follow it: oc get nodepools -n ${shellQuote(change.object.metadata.namespace)} --watch`;
-      return [(likelihood === 'will' ? violation : warning)(message, remedy)];
+      const namespace = shellQuote(context.change.object.metadata.namespace);
+      const remedy = `To follow it: oc get nodepools -n ${namespace} --watch`;
+      return [(likelihood === 'will' ? error : warning)(message, remedy)];
     });
   },
 };
@@ -54,4 +62,44 @@ export const nodePoolRollout: Rule = {
 function describe(pool: NodePool, now: Date): string {
   const paused = isPaused(pool, now) ? ', once it is no longer paused' : '';
   return `NodePool ${shellQuote(pool.name)}: ${count(pool.nodes, 'node')}, ${EFFECTS[pool.strategy]}${paused}`;
+}
+
+/** `blocked` means that the operator stops before it rolls anything. */
+export async function rollsNodes(
+  before: LoadedConfig,
+  after: LoadedConfig,
+  view: View,
+  context: Context,
+): Promise<'will' | 'may' | 'no' | 'blocked'> {
+  const [unread] = [...before.cannotTell, ...after.cannotTell];
+  if (unread) throw unread;
+  const isRefused = async (config: LoadedConfig): Promise<boolean> =>
+    config.missing.length > 0 ||
+    (await checkNodePoolConfig(config, view, context)).some(({ severity }) => severity === 'error');
+
+  const mirrorsAfter = await matchesWithMirrors(after, view);
+  if (mirrorsAfter.includes(false) || (await isRefused(after))) return 'blocked';
+  // The nodes run whatever came before the broken config, which is no longer known.
+  if (await isRefused(before)) return 'may';
+  if ((await matchesWithMirrors(before, view)).includes(false)) {
+    // A return to what the mirrors hold is a return to what the nodes run.
+    return mirrorsAfter.length > 0 && mirrorsAfter.every(Boolean) ? 'no' : 'may';
+  }
+  const causes = rolloutCauses(before, after);
+  if (causes.length === 0) return 'no';
+  return causes.every((cause) => cause === 'tuned') ? 'may' : 'will';
+}
+
+/** For each mirrored source, whether its immutable mirror holds the same. Undefined if it has none. */
+function matchesWithMirrors(
+  { pool, config }: LoadedConfig,
+  view: View,
+): Promise<(boolean | undefined)[]> {
+  const mirrored = config.filter(({ isMirrored }) => isMirrored);
+  return Promise.all(
+    mirrored.map(async (source) => {
+      const mirror = await unlessCannotTell(immutableMirrorOf(view, pool, source.name));
+      return mirror && !isStuckOn(mirror, source);
+    }),
+  );
 }

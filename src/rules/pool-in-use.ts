@@ -1,12 +1,18 @@
+import { machineConfigs } from '../kinds/machine-configs.ts';
+import { pools, type Pool } from '../kinds/pools.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import { Kinds } from '../kube/kinds.ts';
-import type { View } from '../view/view.ts';
-import { describeHolders, readReferences, type References } from '../mco/holders.ts';
-import { machineConfigs } from '../mco/machine-configs.ts';
-import type { Pool } from '../mco/pools.ts';
 import { shellQuote } from '../text/escape.ts';
 import { listing } from '../text/phrases.ts';
-import { violation, type Change, type Rule } from './rule.ts';
+import type { Change } from '../view/overlay.ts';
+import {
+  describeReferrers,
+  readReferences,
+  REFERRER_KINDS,
+  type References,
+} from '../view/referrers.ts';
+import { CONSISTENT, type View } from '../view/view.ts';
+import { error } from './finding.ts';
+import type { Rule } from './rule.ts';
 
 export const poolInUse: Rule = {
   id: 'pool-in-use',
@@ -21,23 +27,25 @@ export const poolInUse: Rule = {
       'Unlabel its nodes, wait until each has left its config, then delete the pool. ' +
       '`--cascade=orphan` passes, because it keeps the configs.',
   },
-  matches: [{ kind: Kinds.MachineConfigPool, operations: ['DELETE'] }],
+  on: [{ kind: pools, operations: ['DELETE'] }],
+  reads: [...REFERRER_KINDS, machineConfigs],
   guardsDelete: true,
 
-  async review(change, view) {
+  async review({ change, before: view }) {
     if (keepsConfigs(change)) return [];
     const pool = change.object;
-    const held = await heldConfigs(pool.metadata, view);
-    if (held.length === 0) return [];
+    const lines = await referencedConfigs(pool.metadata, view);
+    if (lines.length === 0) return [];
 
     const name = shellQuote(pool.metadata.name);
-    const finding = violation(
-      listing(`Deleting MachineConfigPool ${name} deletes its configs, still needed by:`, held),
+    const finding = error(
+      listing(`Deleting MachineConfigPool ${name} deletes its configs, still needed by:`, lines),
       'Move its nodes to another pool first, and wait until they have updated.\n' +
         `To delete the pool and keep its configs: oc delete mcp ${name} --cascade=orphan`,
     );
-    const aftermath = 'Held configs stay until released, and a foreground delete waits for them.';
-    return [{ ...finding, aftermath }];
+    const remedyIfOverridden =
+      'Configs that are in use stay until nothing needs them, and a foreground delete waits for that.';
+    return [{ ...finding, remedyIfOverridden }];
   },
 };
 
@@ -49,36 +57,36 @@ function keepsConfigs({ cascade, object }: Change): boolean {
 
 type PoolIdentity = Pick<Pool, 'name' | 'uid'>;
 
-/** One line for each holder of a config that the pool owns. */
-async function heldConfigs(pool: PoolIdentity, view: View): Promise<string[]> {
-  const cached = await readReferences((resource) => view.cached(resource));
-  const owned = (await unlessCannotTell(view.cached(machineConfigs)))?.find(pool.uid) ?? [];
-  const known = owned.flatMap(({ name }) => holdersBesides(pool, cached, name));
+/** One line for each referrer of a config that the pool owns. */
+async function referencedConfigs(pool: PoolIdentity, view: View): Promise<string[]> {
+  const cached = await readReferences(view);
+  const owned = (await unlessCannotTell(view.list(machineConfigs)))?.byIndex(pool.uid) ?? [];
+  const known = owned.flatMap(({ name }) => referrersBesides(pool, cached, name));
   if (known.length > 0) return known;
 
-  // Few configs are held, and reading those costs far less than listing every one.
-  const references = await readReferences((resource) => view.confirmed(resource));
+  // Few configs are referenced, and reading those costs far less than listing every one.
+  const references = await readReferences(view, CONSISTENT);
   const perConfig = references
     .configs()
     .sort()
     .map(async (name) => {
-      const lines = holdersBesides(pool, references, name);
-      const config = lines.length > 0 && (await view.fetch(Kinds.MachineConfig, { name }));
-      return config && machineConfigs.reduce(config).owner?.uid === pool.uid ? lines : [];
+      const lines = referrersBesides(pool, references, name);
+      const config = lines.length > 0 && (await view.get(machineConfigs, { name }));
+      return config && machineConfigs.transform(config).owner?.uid === pool.uid ? lines : [];
     });
   const confirmed = (await Promise.all(perConfig)).flat();
-  if (confirmed.length === 0 && references.gaps[0]) throw references.gaps[0];
+  if (confirmed.length === 0 && references.cannotTell[0]) throw references.cannotTell[0];
   return confirmed;
 }
 
-function holdersBesides(pool: PoolIdentity, references: References, config: string): string[] {
+function referrersBesides(pool: PoolIdentity, references: References, config: string): string[] {
   const others = references
-    .holdersOf(config)
-    .map((holders) =>
-      holders.kind === Kinds.MachineConfigPool
-        ? { ...holders, objects: holders.objects.filter(({ name }) => name !== pool.name) }
-        : holders,
+    .referrersOf(config)
+    .map((referrers) =>
+      referrers.kind === pools
+        ? { ...referrers, objects: referrers.objects.filter(({ name }) => name !== pool.name) }
+        : referrers,
     )
     .filter(({ objects }) => objects.length > 0);
-  return describeHolders(others).map((line) => `${line} (${shellQuote(config)})`);
+  return describeReferrers(others).map((line) => `${line} (${shellQuote(config)})`);
 }

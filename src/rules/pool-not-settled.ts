@@ -1,10 +1,13 @@
-import { Kinds } from '../kube/kinds.ts';
-import { machineConfigs } from '../mco/machine-configs.ts';
+import { machineConfigs } from '../kinds/machine-configs.ts';
+import { pools } from '../kinds/pools.ts';
+import { isTrue } from '../kube/shape.ts';
 import { isRenderedConfig, poolInName } from '../mco/names.ts';
-import { pools } from '../mco/pools.ts';
 import { shellQuote } from '../text/escape.ts';
-import { violation, type Rule } from './rule.ts';
-import { holdersOfDeleted } from './shared/deleted-config.ts';
+import { REFERRER_KINDS } from '../view/referrers.ts';
+import { CONSISTENT } from '../view/view.ts';
+import { error } from './finding.ts';
+import type { Rule } from './rule.ts';
+import { referrersOfDeleted } from './shared/deleted-config.ts';
 
 export const poolNotSettled: Rule = {
   id: 'pool-not-settled',
@@ -17,23 +20,33 @@ export const poolNotSettled: Rule = {
     example: 'oc adm prune renderedmachineconfigs --confirm   # in the middle of a rollout',
     wayOut: 'Wait for the pool to settle. Deleting a rendered config never repairs a pool.',
   },
-  matches: [{ kind: Kinds.MachineConfig, operations: ['DELETE'] }],
+  on: [{ kind: machineConfigs, operations: ['DELETE'] }],
+  reads: REFERRER_KINDS,
   guardsDelete: true,
 
-  async review(change, view) {
-    if (!isRenderedConfig(change.object.metadata)) return [];
-    if ((await holdersOfDeleted(change, view)).length > 0) return [];
+  async review(context) {
+    const { object } = context.change;
+    if (!isRenderedConfig(object.metadata)) return [];
+    if ((await referrersOfDeleted(context)).length > 0) return [];
 
-    const { name, owner } = machineConfigs.reduce(change.object);
+    const { name, owner } = machineConfigs.transform(object);
     // A config that was restored by hand may have no owner.
-    const pool = (await view.confirmed(pools)).get({ name: owner?.name ?? poolInName(name) ?? '' });
+    const poolName = owner?.name ?? poolInName(name) ?? '';
+    const pool = (await context.before.list(pools, CONSISTENT)).get({ name: poolName });
     if (!pool || pool.terminating || (owner && owner.uid !== pool.uid)) return [];
-    if (!pool.updating && !pool.degraded) return [];
+    const degraded = ['Degraded', 'NodeDegraded', 'RenderDegraded'].some((type) =>
+      isTrue(pool.conditions, type),
+    );
+    if (!degraded && !isTrue(pool.conditions, 'Updating')) return [];
+    // A pool that is only RenderDegraded counts as Updated, so waiting for that would end at once.
+    const remedy = degraded
+      ? 'Repair the pool first. To find out why it is Degraded: poolguard audit'
+      : `Delete it once the pool has settled: oc wait mcp ${shellQuote(pool.name)} --for=condition=Updated --timeout=1h`;
     return [
-      violation(
-        `MachineConfigPool ${shellQuote(pool.name)} is ${pool.degraded ? 'Degraded' : 'Updating'}, so ` +
+      error(
+        `MachineConfigPool ${shellQuote(pool.name)} is ${degraded ? 'Degraded' : 'Updating'}, so ` +
           `a machine that is joining or rebooting may still need ${shellQuote(name)}.`,
-        `Delete it once the pool has settled: oc wait mcp ${shellQuote(pool.name)} --for=condition=Updated --timeout=1h`,
+        remedy,
       ),
     ];
   },

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Kinds } from '../kube/kinds.ts';
+import { machineConfigs } from '../kinds/machine-configs.ts';
 import { Annotation, isRenderedConfig } from '../mco/names.ts';
 import { shellQuote } from '../text/escape.ts';
-import { violation, type Finding, type Rule } from './rule.ts';
+import { error, type Finding } from './finding.ts';
+import type { Rule } from './rule.ts';
 
 export const renderedConfigEdited: Rule = {
   id: 'rendered-config-edited',
@@ -16,15 +17,16 @@ export const renderedConfigEdited: Rule = {
     example: 'oc edit mc rendered-master-354cc9845ab33037fa7121a44dafecfd',
     wayOut: 'Change an input MachineConfig instead, and let MCO render a new config.',
   },
-  matches: [{ kind: Kinds.MachineConfig, operations: ['UPDATE'] }],
+  on: [{ kind: machineConfigs, operations: ['UPDATE'] }],
+  reads: [],
 
-  review({ object, oldObject = object }) {
+  review({ change: { object, oldObject = object } }) {
     const { name, annotations } = object.metadata;
     const findings: Finding[] = [];
     if (!isRenderedConfig(object.metadata)) return findings;
     if (!isDeepStrictEqual(object.spec, oldObject.spec)) {
       findings.push(
-        violation(
+        error(
           `Editing the spec of ${shellQuote(name)} starts no rollout, and nodes that run it may fail their on-disk check.`,
           'Unless this is a repair, change an input MachineConfig instead.',
         ),
@@ -33,7 +35,7 @@ export const renderedConfigEdited: Rule = {
     const versions = [Annotation.controllerVersion, Annotation.releaseVersion];
     if (versions.some((key) => annotations[key] !== oldObject.metadata.annotations[key])) {
       findings.push(
-        violation(
+        error(
           `This changes the version annotations of ${shellQuote(name)}.`,
           'Keep the old values: "version mismatch" messages are normal until every master has updated.',
         ),

@@ -1,13 +1,13 @@
-import { Kinds } from '../kube/kinds.ts';
-import type { View } from '../view/view.ts';
-import { describeHolders, readReferences } from '../mco/holders.ts';
-import { machineConfigNodes } from '../mco/machine-config-nodes.ts';
-import { FINALIZER, hasFinalizer, machineConfigs } from '../mco/machine-configs.ts';
-import { nodes } from '../mco/nodes.ts';
+import { machineConfigNodes } from '../kinds/machine-config-nodes.ts';
+import { FINALIZER, hasFinalizer, machineConfigs } from '../kinds/machine-configs.ts';
+import { nodeMetadata } from '../kinds/nodes.ts';
 import { shellQuote } from '../text/escape.ts';
 import { listing, named } from '../text/phrases.ts';
-import { asGap, warning, violation, type Finding, type Rule } from './rule.ts';
-import { holdersOfDeleted } from './shared/deleted-config.ts';
+import { describeReferrers, readReferences, REFERRER_KINDS } from '../view/referrers.ts';
+import { CONSISTENT, type View } from '../view/view.ts';
+import { asCannotTell, error, warning, type Finding } from './finding.ts';
+import type { Rule } from './rule.ts';
+import { referrersOfDeleted } from './shared/deleted-config.ts';
 
 export const renderedConfigInUse: Rule = {
   id: 'rendered-config-in-use',
@@ -16,39 +16,42 @@ export const renderedConfigInUse: Rule = {
     summary: 'Deleting a MachineConfig that a Node, a pool or an unfinished build still names',
     prevents:
       'Nodes that go Degraded, machines that cannot boot and upgrades that stop, all for a config ' +
-      'that MCO cannot render again. A name that only a MachineConfigNode holds is a warning.',
+      'that MCO cannot render again. If only a MachineConfigNode names the config, you get a warning.',
     example: 'oc delete mc rendered-worker-4577d3da1cbbf95a97e61bdfcf052939',
     wayOut:
       'To roll back, delete the MachineConfig that you added. To tidy up, wait until ' +
       '`poolguard refs` shows the config as safe.',
   },
-  matches: [{ kind: Kinds.MachineConfig, operations: ['DELETE'] }],
+  on: [{ kind: machineConfigs, operations: ['DELETE'] }],
+  reads: [...REFERRER_KINDS, machineConfigNodes, machineConfigs],
   guardsDelete: true,
 
-  async review(change, view) {
-    const { name } = change.object.metadata;
-    const holders = await holdersOfDeleted(change, view);
+  async review(context) {
+    const { name } = context.change.object.metadata;
+    const referrers = await referrersOfDeleted(context);
     // These copies never block a delete, so being unable to read them must not either.
-    if (holders.length === 0) return staleCopies(view, name).catch(asGap);
-    const finding = violation(
-      listing(`${shellQuote(name)} is still needed by:`, describeHolders(holders)),
+    if (referrers.length === 0) return staleCopies(context.before, name).catch(asCannotTell);
+    const finding = error(
+      listing(`${shellQuote(name)} is still needed by:`, describeReferrers(referrers)),
       'To roll back, delete the MachineConfig that you added and let the pool move.',
     );
-    return [{ ...finding, aftermath: 'To find what breaks and repair it: poolguard audit' }];
+    return [
+      { ...finding, remedyIfOverridden: 'To find what breaks and repair it: poolguard audit' },
+    ];
   },
 
   async audit(view) {
-    const references = await readReferences((resource) => view.cached(resource));
-    return (await view.cached(machineConfigs))
-      .all()
+    const references = await readReferences(view);
+    return (await view.list(machineConfigs))
+      .list()
       .filter((config) => config.terminating && hasFinalizer(config))
       .map(({ name }) => {
-        const holders = describeHolders(references.holdersOf(name));
+        const referrers = describeReferrers(references.referrersOf(name));
         const kept = `${shellQuote(name)} was deleted, and only the finalizer ${FINALIZER} keeps it`;
         const finding =
-          holders.length > 0
+          referrers.length > 0
             ? warning(
-                listing(`${kept} for:`, holders),
+                listing(`${kept} for:`, referrers),
                 'It goes when they have moved on. Until then, do not remove the finalizer.',
               )
             : warning(
@@ -61,9 +64,9 @@ export const renderedConfigInUse: Rule = {
 };
 
 async function staleCopies(view: View, config: string): Promise<Finding[]> {
-  const existing = await view.confirmed(nodes);
-  const copies = (await view.cached(machineConfigNodes))
-    .find(config)
+  const existing = await view.list(nodeMetadata, CONSISTENT);
+  const copies = (await view.list(machineConfigNodes))
+    .byIndex(config)
     .filter((copy) => existing.get(copy));
   if (copies.length === 0) return [];
   return [

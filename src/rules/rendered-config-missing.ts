@@ -1,15 +1,22 @@
+import { machineConfigs } from '../kinds/machine-configs.ts';
+import { nodes, type Node } from '../kinds/nodes.ts';
+import { pools } from '../kinds/pools.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import type { View } from '../view/view.ts';
 import { onNode, unfetchedConfig } from '../mco/degradation.ts';
-import { describeHolders, readReferences, type Holders } from '../mco/holders.ts';
-import { isAbsent, machineConfigs } from '../mco/machine-configs.ts';
 import { isBuiltInPool, poolInName } from '../mco/names.ts';
-import { nodes, type Node } from '../mco/nodes.ts';
-import { pools } from '../mco/pools.ts';
 import { NODE_COPY } from '../mco/restoration.ts';
 import { shellQuote } from '../text/escape.ts';
 import { listing, named } from '../text/phrases.ts';
-import { asGap, gap, violation, type Damage, type Finding, type Rule } from './rule.ts';
+import {
+  describeReferrers,
+  isConfigMissing,
+  readReferences,
+  REFERRER_KINDS,
+  type Referrers,
+} from '../view/referrers.ts';
+import type { View } from '../view/view.ts';
+import { asCannotTell, cannotTell, error, type Finding } from './finding.ts';
+import type { Rule } from './rule.ts';
 
 /** What a hosted cluster's Nodes hold in place of a name. A dump may mix them with the others. */
 const PAYLOAD_HASH = /^[0-9a-f]{8,}$/;
@@ -27,24 +34,27 @@ export const renderedConfigMissing: Rule = {
     wayOut:
       'Run the command in the finding, which restores the config from a node that holds a copy.',
   },
-  matches: [],
+  on: [],
+  reads: [...REFERRER_KINDS, machineConfigs],
 
   async audit(view) {
     // Asked first, so that a dump without them says so even if it shows no reference.
-    await view.cached(machineConfigs);
-    const references = await readReferences((resource) => view.cached(resource));
-    const all = (await unlessCannotTell(view.cached(nodes)))?.all() ?? [];
+    await view.list(machineConfigs);
+    const references = await readReferences(view);
+    const all = (await unlessCannotTell(view.list(nodes)))?.list() ?? [];
     const names = new Set([
       ...references.configs(),
       ...all.flatMap((node) => unfetchedConfig(node) ?? []),
     ]);
 
-    const damage: Damage[] = references.gaps.map(({ message }) => ({
-      ...gap(message),
+    const damage: Finding[] = references.cannotTell.map(({ message }) => ({
+      ...cannotTell(message),
       object: { kind: 'MachineConfig', name: '' },
     }));
     for (const name of [...names].filter((each) => !PAYLOAD_HASH.test(each)).sort()) {
-      const findings = await examine(view, name, references.holdersOf(name), all).catch(asGap);
+      const findings = await examine(view, name, references.referrersOf(name), all).catch(
+        asCannotTell,
+      );
       damage.push(
         ...findings.map((finding) => ({ ...finding, object: { kind: 'MachineConfig', name } })),
       );
@@ -56,12 +66,12 @@ export const renderedConfigMissing: Rule = {
 async function examine(
   view: View,
   name: string,
-  holders: Holders[],
-  all: Node[],
+  referrers: Referrers[],
+  all: readonly Node[],
 ): Promise<Finding[]> {
-  if (!(await isAbsent(view, name))) return [];
+  if (!(await isConfigMissing(view, name))) return [];
   const degraded = all.filter((node) => unfetchedConfig(node) === name);
-  const needs = describeHolders(holders);
+  const needs = describeReferrers(referrers);
   if (degraded.length > 0) needs.push(`${named('Node', degraded)}: Degraded for want of it`);
   const copies = nodesWithCopy(name, all, degraded);
 
@@ -70,14 +80,14 @@ async function examine(
       'was rendered at bootstrap, and the cluster renders something else. Nobody deleted it';
     const diff = onNode(copies[0].name, 'cat /etc/machine-config-daemon/bootstrapconfigdiff');
     return [
-      violation(
+      error(
         listing(`${shellQuote(name)} ${cause}. It is needed by:`, needs),
         `Mend the install manifest that differs, and install again. To see the difference: ${diff}`,
       ),
     ];
   }
   return [
-    violation(
+    error(
       listing(`${shellQuote(name)} is gone, and is needed by:`, needs),
       remedyFor(name, copies),
     ),
@@ -86,7 +96,7 @@ async function examine(
 
 /** No rollout has ever finished, and the nodes came up on a config that their pool does not name. */
 async function isFromBootstrap(view: View, config: string): Promise<boolean> {
-  const all = await unlessCannotTell(view.cached(pools));
+  const all = await unlessCannotTell(view.list(pools));
   const pool = all?.get({ name: poolInName(config) ?? '' });
   if (!pool || !isBuiltInPool(pool.name) || pool.specConfig === config) return false;
   // A worker pool that was deleted and made again has an empty status too, but the masters' is not.
@@ -94,7 +104,7 @@ async function isFromBootstrap(view: View, config: string): Promise<boolean> {
 }
 
 /** A node keeps the last config that it wrote, which during an update may be either of the two. */
-function nodesWithCopy(name: string, all: Node[], degraded: Node[]): Node[] {
+function nodesWithCopy(name: string, all: readonly Node[], degraded: Node[]): Node[] {
   const settled = all.filter(
     ({ currentConfig, desiredConfig }) => currentConfig === name && desiredConfig === name,
   );

@@ -1,53 +1,15 @@
-import { CannotTell } from '../kube/cannot-tell.ts';
-import type { Kind } from '../kube/kinds.ts';
-import type { KubeObject, Named } from '../kube/object.ts';
-import type { StringMap } from '../kube/shape.ts';
+import { clusterVersions } from '../kinds/cluster-versions.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { unlessCannotTell } from '../kube/cannot-tell.ts';
+import type { Named } from '../kube/object.ts';
+import type { PoolPlan } from '../planner/pool-plan.ts';
+import type { Change, Operation } from '../view/overlay.ts';
 import type { View } from '../view/view.ts';
-
-export type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
-
-export interface Change {
-  readonly operation: Operation;
-  readonly kind: Kind;
-  /** The object as it would be stored; for a DELETE, as it is. */
-  readonly object: KubeObject;
-  /** What an UPDATE replaces. */
-  readonly oldObject?: KubeObject | undefined;
-  /** Set on a DELETE that names a propagation policy. */
-  readonly cascade?: 'Orphan' | 'Background' | 'Foreground' | undefined;
-  readonly time: Date;
-  /** Whether the requester is known to have a ConfigMap's contents already. */
-  readonly mayQuote?: ((configMap: string) => boolean) | undefined;
-}
-
-export interface Finding {
-  /**
-   * A violation takes the rule's action. A warning warns at most, whatever the action: it is for
-   * harm that is only likely, and for faults that the change did not bring. A gap says what the
-   * rule could not check.
-   */
-  readonly level: 'violation' | 'warning' | 'gap';
-  readonly message: string;
-  /** The next step, with its command. */
-  readonly remedy: string;
-  /** The field that it is about, such as `spec.kernelType`. */
-  readonly field?: string | undefined;
-  /** The referenced ConfigMap that holds the fault, if one does. */
-  readonly configMap?: string | undefined;
-  /** That ConfigMap's annotations, since an override on it has to outlast its own write. */
-  readonly overrides?: StringMap | undefined;
-  /** What to expect, in place of the remedy, once the denial is overridden. */
-  readonly aftermath?: string;
-}
-
-/** A finding about something that is already stored. */
-export interface Damage extends Finding {
-  readonly object: Named & { readonly kind: string };
-}
+import type { Finding } from './finding.ts';
 
 export interface Rule {
   readonly id: string;
-  /** What a violation does unless configured otherwise. */
+  /** What an error does, unless that is configured otherwise. */
   readonly action: 'deny' | 'warn';
   /** The text of docs/rules.md and `poolguard rules`. */
   readonly docs: {
@@ -57,34 +19,55 @@ export interface Rule {
     readonly example: string;
     readonly wayOut: string;
   };
-  readonly matches: readonly { readonly kind: Kind; readonly operations: readonly Operation[] }[];
+  /** The writes that it reviews. The webhook's entries are generated from these. */
+  readonly on: readonly Trigger[];
+  /** What it reads in the webhook. Informers and RBAC are generated from these. */
+  readonly reads: readonly Kind[];
   /** It guards a delete that cannot be undone: it exempts nobody, and refuses if it cannot tell. */
   readonly guardsDelete?: true;
-  /** It judges content, so `audit` puts stored objects through `review` as if they were new. */
-  readonly judgesStored?: true;
-  readonly review?: (change: Change, view: View) => Finding[] | Promise<Finding[]>;
+  /** It judges what an object says, so an override on that object holds in `audit` too. */
+  readonly judgesContent?: true;
   /** Its `audit` reads objects one by one, which is too much to repeat on every scrape. */
   readonly auditReadsBodies?: true;
-  /** Looks for damage that the cluster already has. */
-  readonly audit?: (view: View) => Promise<Damage[]>;
+  readonly review?: (context: ReviewContext) => Finding[] | Promise<Finding[]>;
+  /** Looks for damage that the cluster already has. Each finding names its object. */
+  readonly audit?: (view: View, context: Context) => Promise<Finding[]>;
 }
 
-export function violation(message: string, remedy: string): Finding {
-  return { level: 'violation', message, remedy };
+export interface Trigger {
+  readonly kind: Kind;
+  readonly operations: readonly Operation[];
 }
 
-export function warning(message: string, remedy: string): Finding {
-  return { level: 'warning', message, remedy };
+export const WRITES: readonly Operation[] = ['CREATE', 'UPDATE'];
+
+export interface Context {
+  readonly now: Date;
+  /** What stands behind the view. Only a cluster is sure to hold every object. */
+  readonly source: 'cluster' | 'dump' | 'manifests';
+  /** Stands in for the release of the cluster and of its NodePools. */
+  readonly release?: string | undefined;
+  /** Whether the requester is known to have a ConfigMap's contents already. */
+  readonly mayQuote?: ((configMap: Named) => boolean) | undefined;
+  /** Whether the archive holds a copy of a rendered config. */
+  readonly isArchived?: ((config: string) => boolean) | undefined;
 }
 
-export function gap(cause: string): Finding {
-  return { level: 'gap', message: cause, remedy: '' };
+export interface ReviewContext extends Context {
+  readonly change: Change;
+  readonly before: View;
+  readonly after: View;
+  /** After the other manifests of a run too. In the webhook, it is the same as `after`. */
+  readonly afterAll: View;
+  /** What all of that does to each MachineConfigPool that it reaches. */
+  readonly plans: () => Promise<readonly PoolPlan[]>;
 }
 
-/** For `catch`, where one part of a rule may fail to tell and the rest should go on. */
-export function asGap(error: unknown): Finding[] {
-  if (error instanceof CannotTell) return [gap(error.message)];
-  throw error;
+/** The releases in play: two during an upgrade, and none if that is not known. */
+export async function versionsOf(view: View, { release }: Context): Promise<readonly string[]> {
+  if (release) return [release];
+  const all = await unlessCannotTell(view.list(clusterVersions));
+  return all?.get({ name: 'version' })?.versions ?? [];
 }
 
 /** A rule that only `audit` runs denies nothing: its action is a severity. */

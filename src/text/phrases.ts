@@ -2,8 +2,12 @@ import { shellQuote } from './escape.ts';
 
 const SAMPLE_SIZE = 3;
 
+export function pluralOf(noun: string): string {
+  return `${noun.replace(/(?<=[^aeiou])y$/, 'ie')}s`;
+}
+
 export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${amount} ${amount === 1 ? noun : pluralOf(noun)}`;
 }
 
 /** The first few of a list, so that a message stays short however long the list is. */

@@ -1,57 +1,78 @@
-import { CannotTell } from '../kube/cannot-tell.ts';
-import { kindOf, type Kind } from '../kube/kinds.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { groupKind } from '../kube/api-resource.ts';
+import { byName, type Store } from '../kube/indexer.ts';
 import { keyOf, type KubeObject, type Named } from '../kube/object.ts';
-import { belongsTo, type Resource } from '../kube/resource.ts';
-import { Indexer } from '../kube/indexer.ts';
-import type { View } from './view.ts';
+import { Snapshot } from './snapshot.ts';
+import type { ListOptions, View } from './view.ts';
 
-/** Another view, as it would be after some writes. */
+export type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
+
+export interface Change {
+  readonly operation: Operation;
+  readonly kind: Kind;
+  /** The object as it would be stored; for a DELETE, as it is. */
+  readonly object: KubeObject;
+  /** What an UPDATE replaces. */
+  readonly oldObject?: KubeObject | undefined;
+  /** Set on a DELETE that names a propagation policy. */
+  readonly cascade?: 'Orphan' | 'Background' | 'Foreground' | undefined;
+}
+
+/** Another view, as it would be after some changes. */
 export class Overlay implements View {
-  readonly #writes = new Map<string, { object: KubeObject; deleted: boolean }>();
+  readonly #written = new Snapshot();
+  /** For each kind, the keys of the objects that were written or deleted. */
+  readonly #changed = new Map<string, Set<string>>();
 
-  /** @param onPartial Hears why a table held only what was written. */
   constructor(
     private readonly base: View,
-    private readonly onPartial: (cause: string) => void,
-  ) {}
-
-  write(object: KubeObject, deleted = false): void {
-    this.#writes.set(`${object.kind} ${keyOf(object.metadata)}`, { object, deleted });
+    changes: Iterable<Change> = [],
+  ) {
+    for (const change of changes) this.apply(change);
   }
 
-  /** Where the base knows nothing of a resource, what was written stands for it. */
-  async cached<T extends Named>(resource: Resource<T>): Promise<Indexer<T>> {
-    try {
-      return this.#apply(resource, await this.base.cached(resource));
-    } catch (error) {
-      const written = this.#apply(resource, new Indexer(resource));
-      if (!(error instanceof CannotTell) || written.size === 0) throw error;
-      this.onPartial(error.message);
-      return written;
-    }
+  apply({ operation, kind, object }: Change): void {
+    const changed = this.#changed.get(groupKind(kind)) ?? new Set();
+    this.#changed.set(groupKind(kind), changed.add(keyOf(object.metadata)));
+    if (operation === 'DELETE') this.#written.delete(kind, object.metadata);
+    else this.#written.put(object, kind);
   }
 
-  async confirmed<T extends Named>(resource: Resource<T>): Promise<Indexer<T>> {
-    return this.#apply(resource, await this.base.confirmed(resource));
+  async list<T extends Named>(kind: Kind<T>, options?: ListOptions): Promise<Store<T>> {
+    const stored = await this.base.list(kind, options);
+    const changed = this.#changed.get(groupKind(kind));
+    return changed ? layered(stored, await this.#written.list(kind, options), changed) : stored;
   }
 
-  async fetch(kind: Kind, ref: Named): Promise<KubeObject | undefined> {
-    const write = this.#writes.get(`${kind.kind} ${keyOf(ref)}`);
-    if (!write) return this.base.fetch(kind, ref);
-    return write.deleted ? undefined : write.object;
+  get(kind: Kind, ref: Named): Promise<KubeObject | undefined> {
+    const changed = this.#changed.get(groupKind(kind))?.has(keyOf(ref));
+    return (changed ? this.#written : this.base).get(kind, ref);
   }
+}
 
-  #apply<T extends Named>(resource: Resource<T>, base: Indexer<T>): Indexer<T> {
-    const writes = [...this.#writes.values()].filter(
-      ({ object }) => kindOf(object) === resource.kind,
-    );
-    if (writes.length === 0) return base;
-    const table = new Indexer(resource);
-    for (const record of base.all()) table.put(record);
-    for (const { object, deleted } of writes) {
-      if (deleted || !belongsTo(resource, object)) table.delete(object.metadata);
-      else table.put(resource.reduce(object));
-    }
-    return table;
-  }
+/** Copies nothing, so that one write costs the same in a cluster of any size. */
+function layered<T extends Named>(
+  stored: Store<T>,
+  written: Store<T>,
+  changed: ReadonlySet<string>,
+): Store<T> {
+  const merge = (old: readonly T[], added: readonly T[]): readonly T[] => {
+    const kept = old.filter((record) => !changed.has(keyOf(record)));
+    return kept.length === 0 ? added : byName([...kept, ...added]);
+  };
+  const list = (): readonly T[] => merge(stored.list(), written.list());
+  const byIndex = (key: string): readonly T[] => merge(stored.byIndex(key), written.byIndex(key));
+  return {
+    served: stored.served,
+    get size() {
+      return list().length;
+    },
+    get: (ref) => (changed.has(keyOf(ref)) ? written : stored).get(ref),
+    list,
+    byIndex,
+    indexKeys: () =>
+      [...new Set([...stored.indexKeys(), ...written.indexKeys()])].filter(
+        (key) => byIndex(key).length > 0,
+      ),
+  };
 }

@@ -1,65 +1,98 @@
+import { indexerOf, type Kind } from '../kinds/kind.ts';
+import { groupKind, groupOf } from '../kube/api-resource.ts';
 import { CannotTell } from '../kube/cannot-tell.ts';
-import { kindOf, type Kind } from '../kube/kinds.ts';
+import type { Indexer, Store } from '../kube/indexer.ts';
 import { keyOf, type KubeObject, type Named } from '../kube/object.ts';
-import { belongsTo, type Resource } from '../kube/resource.ts';
-import { Indexer } from '../kube/indexer.ts';
-import type { View } from './view.ts';
+import { isRecord } from '../kube/shape.ts';
+import { isNarrowed, type ListOptions, type View } from './view.ts';
 
-/**
- * Says why a snapshot cannot answer for a kind, if it cannot: for `some` of its objects, for `all`
- * of them, or for the absence of a named one.
- */
-export type Coverage = (kind: Kind, extent: 'some' | 'all' | Named) => string | undefined;
+/** Says why a snapshot cannot answer a question, if it cannot. */
+export interface Coverage {
+  ofList(kind: Kind, options: ListOptions): string | undefined;
+  /** One that was not found may still exist, and one that was found may not be whole. */
+  ofObject(kind: Kind, ref: Named, found: boolean): string | undefined;
+}
 
 /** A view of objects that are all in memory. Of two with the same name, the later one counts. */
 export class Snapshot implements View {
-  readonly #objects = new Map<Kind, Map<string, KubeObject>>();
-  readonly #tables = new Map<Resource, Indexer<Named>>();
+  readonly #objects = new Map<string, Map<string, KubeObject>>();
+  readonly #indexers = new Map<Kind, Indexer<Named>>();
 
+  /** Without a `coverage`, the objects are all that there is. */
   constructor(
-    objects: Iterable<KubeObject>,
-    private readonly gapIn: Coverage = () => undefined,
+    objects: Iterable<KubeObject> = [],
+    private readonly coverage?: Coverage,
   ) {
-    for (const object of objects) {
-      const kind = kindOf(object);
-      if (!kind) continue;
-      const ofKind = this.#objects.get(kind) ?? new Map<string, KubeObject>();
-      this.#objects.set(kind, ofKind.set(keyOf(object.metadata), object));
+    for (const object of objects) this.put(object);
+  }
+
+  put(
+    object: KubeObject,
+    type: Pick<Kind, 'group' | 'kind'> = { group: groupOf(object.apiVersion), kind: object.kind },
+  ): void {
+    this.delete(type, object.metadata);
+    this.#objectsOf(type).set(keyOf(object.metadata), object);
+    for (const [kind, indexer] of this.#indexers) {
+      if (groupKind(kind) === groupKind(type) && isSelected(object, kind)) {
+        indexer.put(kind.transform(object));
+      }
     }
   }
 
-  cached<T extends Named>(resource: Resource<T>): Promise<Indexer<T>> {
-    return Promise.resolve().then(() => {
-      this.#requireCoverage(resource.kind, 'some');
-      const table = (this.#tables.get(resource) as Indexer<T> | undefined) ?? this.#build(resource);
-      this.#tables.set(resource, table);
-      return table;
-    });
-  }
-
-  async confirmed<T extends Named>(resource: Resource<T>): Promise<Indexer<T>> {
-    this.#requireCoverage(resource.kind, 'all');
-    return this.cached(resource);
-  }
-
-  fetch(kind: Kind, ref: Named): Promise<KubeObject | undefined> {
-    return Promise.resolve().then(() => {
-      const object = this.#objects.get(kind)?.get(keyOf(ref));
-      if (!object) this.#requireCoverage(kind, ref);
-      return object;
-    });
-  }
-
-  #requireCoverage(...question: Parameters<Coverage>): void {
-    const gap = this.gapIn(...question);
-    if (gap) throw new CannotTell(gap);
-  }
-
-  #build<T extends Named>(resource: Resource<T>): Indexer<T> {
-    const table = new Indexer(resource);
-    for (const object of this.#objects.get(resource.kind)?.values() ?? []) {
-      if (belongsTo(resource, object)) table.put(resource.reduce(object));
+  delete(type: Pick<Kind, 'group' | 'kind'>, ref: Named): void {
+    if (!this.#objectsOf(type).delete(keyOf(ref))) return;
+    for (const [kind, indexer] of this.#indexers) {
+      if (groupKind(kind) === groupKind(type)) indexer.delete(ref);
     }
-    return table;
   }
+
+  list<T extends Named>(kind: Kind<T>, options: ListOptions = {}): Promise<Store<T>> {
+    return new Promise((resolve) => {
+      refuse(this.coverage?.ofList(kind, options));
+      if (isNarrowed(options)) resolve(this.#select(kind, options));
+      else {
+        if (!this.#indexers.has(kind)) this.#indexers.set(kind, this.#select(kind) as never);
+        resolve(this.#indexers.get(kind) as Store<Named> as Store<T>);
+      }
+    });
+  }
+
+  get(kind: Kind, ref: Named): Promise<KubeObject | undefined> {
+    return new Promise((resolve) => {
+      const object = this.#objectsOf(kind).get(keyOf(ref));
+      refuse(this.coverage?.ofObject(kind, ref, object !== undefined));
+      resolve(object);
+    });
+  }
+
+  #objectsOf(type: Pick<Kind, 'group' | 'kind'>): Map<string, KubeObject> {
+    const objects = this.#objects.get(groupKind(type)) ?? new Map<string, KubeObject>();
+    this.#objects.set(groupKind(type), objects);
+    return objects;
+  }
+
+  #select<T extends Named>(kind: Kind<T>, options?: ListOptions): Indexer<T> {
+    const objects = [...this.#objectsOf(kind).values()];
+    const selected = objects.filter((object) => isSelected(object, kind, options));
+    return indexerOf(kind, selected.map(kind.transform));
+  }
+}
+
+function refuse(cause: string | undefined): void {
+  if (cause) throw new CannotTell(cause);
+}
+
+/** Whether the API server would put the object in such a list. */
+export function isSelected(
+  object: KubeObject,
+  { withLabels = [] }: Kind,
+  { namespace = object.metadata.namespace, fieldSelector = {} }: ListOptions = {},
+): boolean {
+  const valueAt = (path: string): unknown =>
+    path.split('.').reduce<unknown>((value, key) => isRecord(value) && value[key], object);
+  return (
+    namespace === object.metadata.namespace &&
+    withLabels.every((label) => label in object.metadata.labels) &&
+    Object.entries(fieldSelector).every(([path, value]) => (valueAt(path) || '') === value)
+  );
 }

@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import type { Budget } from '../view/live/live-cluster.ts';
-import type { Request } from '../engine/decision.ts';
-import { findKind } from '../kube/kinds.ts';
+import type { Request } from '../engine/review.ts';
+import { findKind } from '../kinds/index.ts';
 import { peek } from '../kube/object.ts';
 import { list, section, text } from '../kube/shape.ts';
+import type { Budget } from '../view/live/live-cluster.ts';
 
 export const ADMISSION_VERSION = 'admission.k8s.io/v1';
 

@@ -1,7 +1,6 @@
 import type { V1Status } from '@kubernetes/client-node';
-import type { Decision } from '../engine/decision.ts';
 import { describeDenial, describeWarnings } from '../engine/describe.ts';
-import { isIrreversible } from '../engine/review.ts';
+import { isIrreversible, type Decision } from '../engine/review.ts';
 import { printable, shorten } from '../text/escape.ts';
 import { ADMISSION_VERSION } from './admission-request.ts';
 
@@ -23,23 +22,23 @@ export function admissionReview(uid: string, answer: Answer): object {
 }
 
 export function answerTo(decision: Decision): Answer {
-  const { verdict, results, request } = decision;
+  const { verdict, findings, request } = decision;
   if (verdict === 'allowed' && !isIrreversible(request)) return { allowed: true };
   const warnings = fitWarnings(describeWarnings(decision));
-  const outcomes = new Set(results.map(({ rule, outcome }) => `${rule}=${outcome}`));
+  const outcomes = new Set(findings.map(({ rule, outcome }) => `${rule}=${outcome}`));
   return {
     allowed: verdict !== 'denied',
-    status: verdict === 'denied' ? refusal(decision) : undefined,
+    status: verdict === 'denied' ? denialStatus(decision) : undefined,
     warnings: warnings.length > 0 ? warnings : undefined,
     // The API server puts the webhook's name and a slash before each key.
     auditAnnotations: { verdict, ...(outcomes.size > 0 && { rules: [...outcomes].join() }) },
   };
 }
 
-function refusal(decision: Decision): V1Status {
+function denialStatus(decision: Decision): V1Status {
   // kubectl prints its own preamble first, so the message starts on a line of its own.
   const message = `\n${describeDenial(decision).split('\n').map(printable).join('\n')}`;
-  if (decision.results.some(({ outcome, undecided }) => outcome === 'denied' && !undecided)) {
+  if (decision.findings.some(({ severity }) => severity === 'error')) {
     return { code: 403, reason: 'Forbidden', message };
   }
   // Clients retry this form by themselves.

@@ -1,7 +1,8 @@
 import { Gauge, type Registry } from 'prom-client';
-import type { LiveCluster } from '../view/live/live-cluster.ts';
-import { findDamage } from '../commands/audit.ts';
+import { auditRules } from '../engine/audit.ts';
+import { CANNOT_TELL } from '../engine/judge.ts';
 import type { Policy } from '../engine/policy.ts';
+import type { LiveCluster } from '../view/live/live-cluster.ts';
 import type { View } from '../view/view.ts';
 
 const SCRAPE_BUDGET_MS = 2000;
@@ -15,17 +16,23 @@ export function exportDamage(registry: Registry, cluster: LiveCluster, policy: P
     labelNames: ['rule', 'severity'],
     registers: [registry],
     async collect() {
-      const report = await findDamage(withoutLists(cluster.viewFor(SCRAPE_BUDGET_MS)), {
-        ...policy,
-        rules,
-      });
+      const view = withoutLists(cluster.viewFor(SCRAPE_BUDGET_MS));
+      const { findings } = await auditRules(
+        view,
+        { ...policy, rules },
+        { now: new Date(), source: 'cluster' },
+      );
       for (const { id: rule } of rules) {
         for (const severity of ['error', 'warning']) {
-          const { length } = report.findings.filter(
+          const { length } = findings.filter(
             (each) => each.rule === rule && each.severity === severity,
           );
           // A rule that could not look keeps its last value: blindness must not end an alert.
-          if (length > 0 || !report.hasGap(rule)) gauge.set({ rule, severity }, length);
+          if (
+            length > 0 ||
+            !findings.some((each) => each.rule === rule && each.severity === CANNOT_TELL)
+          )
+            gauge.set({ rule, severity }, length);
         }
       }
     },
@@ -34,6 +41,5 @@ export function exportDamage(registry: Registry, cluster: LiveCluster, policy: P
 
 /** A gauge decides nothing, so it is not worth a list. */
 function withoutLists(view: View): View {
-  const cached = view.cached.bind(view);
-  return { cached, confirmed: cached, fetch: view.fetch.bind(view) };
+  return { list: (kind) => view.list(kind), get: (kind, ref) => view.get(kind, ref) };
 }

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
-import type { Decision } from '../engine/decision.ts';
+import { CANNOT_TELL } from '../engine/judge.ts';
+import type { Decision } from '../engine/review.ts';
 import { printable, shorten } from '../text/escape.ts';
 import { oneLine } from '../text/phrases.ts';
 
@@ -14,7 +15,7 @@ export interface Reviewed extends Decision {
 }
 
 export function logDecision(log: Logger, reviewed: Reviewed): void {
-  const { request, verdict, results, uid, dryRun } = reviewed;
+  const { request, verdict, findings, bugs, uid, dryRun } = reviewed;
   const entry = {
     uid,
     user: field(request.user.username),
@@ -24,13 +25,15 @@ export function logDecision(log: Logger, reviewed: Reviewed): void {
     name: field(request.name),
     dryRun,
     verdict,
-    findings: results.slice(0, MAX_LOGGED_FINDINGS).map((result) => ({
-      rule: result.rule,
-      outcome: result.outcome,
-      cannotTell: result.undecided || undefined,
-      message: field(oneLine(result.message)),
-      bug: result.bug === undefined ? undefined : traceOf(result.bug),
-    })),
+    findings: findings
+      .slice(0, MAX_LOGGED_FINDINGS)
+      .map(({ rule, outcome, severity, message }) => ({
+        rule,
+        outcome,
+        cannotTell: severity === CANNOT_TELL || undefined,
+        message: field(oneLine(message)),
+        bug: bugs.has(rule) ? traceOf(bugs.get(rule)) : undefined,
+      })),
     ms: Math.round(reviewed.seconds * 1000),
   };
   log[verdict === 'allowed' ? 'info' : 'warn'](entry, 'decision');

@@ -1,8 +1,8 @@
 import type { CoreV1Event } from '@kubernetes/client-node';
 import type { Logger } from 'pino';
+import { apiVersionOf } from '../kube/api-resource.ts';
 import { describeFailure, type ApiClient } from '../kube/client/api-client.ts';
 import { pathOf } from '../kube/client/paths.ts';
-import { apiVersionOf } from '../kube/kinds.ts';
 import { keyOf, peek } from '../kube/object.ts';
 import { shellQuote } from '../text/escape.ts';
 import type { Reviewed } from './decision-log.ts';
@@ -31,9 +31,11 @@ export class EventRecorder {
     private readonly log: Logger,
   ) {}
 
-  record({ request, verdict, results, dryRun }: Reviewed): void {
+  record({ request, verdict, findings, dryRun }: Reviewed): void {
     if (dryRun || verdict === 'allowed' || verdict === 'warned') return;
-    const rules = new Set(results.filter((r) => r.outcome === verdict).map((r) => `[${r.rule}]`));
+    const rules = new Set(
+      findings.filter(({ outcome }) => outcome === verdict).map(({ rule }) => `[${rule}]`),
+    );
     const { kind, name, namespace, operation, oldObject, time } = request;
     const subject = `${operation} of ${kind.kind} ${shellQuote(keyOf(request))}`;
     const message = `${[...rules].join(' ')} ${subject} ${WORDS[verdict]}`;

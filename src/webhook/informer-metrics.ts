@@ -17,7 +17,7 @@ const SERIES: readonly Series[] = [
   {
     name: 'objects',
     help: 'Objects in the cache.',
-    measure: (informer) => (informer.state.health === 'synced' ? informer.table.size : 0),
+    measure: (informer) => (informer.state.health === 'synced' ? informer.store.size : 0),
   },
   {
     name: 'last_contact_timestamp_seconds',
@@ -46,7 +46,7 @@ export function exportInformers(registry: Registry, informers: readonly Informer
       registers: [registry],
       collect() {
         metric.reset();
-        for (const each of informers) metric.inc({ resource: each.resource.id }, measure(each));
+        for (const each of informers) metric.inc({ resource: each.kind.id }, measure(each));
       },
     });
   }

@@ -1,7 +1,7 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { LiveCluster } from '../view/live/live-cluster.ts';
-import { CANNOT_TELL, OUTCOMES } from '../engine/decision.ts';
+import { CANNOT_TELL, OUTCOMES } from '../engine/judge.ts';
 import type { Policy } from '../engine/policy.ts';
+import type { LiveCluster } from '../view/live/live-cluster.ts';
 import { exportDamage } from './damage-metrics.ts';
 import type { Reviewed } from './decision-log.ts';
 import { exportInformers } from './informer-metrics.ts';
@@ -48,11 +48,11 @@ export class Metrics {
     exportDamage(this.registry, cluster, policy);
   }
 
-  record({ request, verdict, results, dryRun, seconds }: Reviewed): void {
+  record({ request, verdict, findings, dryRun, seconds }: Reviewed): void {
     this.#latency.observe({ kind: request.kind.kind, verdict }, seconds);
     const counted = new Set<string>();
-    for (const { outcome, undecided, rule: id } of results) {
-      const rule = undecided ? CANNOT_TELL : id;
+    for (const { outcome, severity, rule: id } of findings) {
+      const rule = severity === CANNOT_TELL ? CANNOT_TELL : id;
       if (counted.has(rule + outcome)) continue;
       counted.add(rule + outcome);
       this.#decisions.inc({ rule, outcome, dry_run: String(dryRun) });

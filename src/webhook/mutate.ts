@@ -1,11 +1,11 @@
 import type { Logger } from 'pino';
-import type { Request } from '../engine/decision.ts';
-import { explain, readChange } from '../engine/review.ts';
+import { causeOf } from '../engine/judge.ts';
+import { readChange, type Request } from '../engine/review.ts';
 import { keyOf } from '../kube/object.ts';
-import { MUTATIONS, type MutationId } from './mutations.ts';
 import { shellQuote } from '../text/escape.ts';
 import { toRequest, type Admission } from './admission-request.ts';
 import type { Answer } from './admission-response.ts';
+import { MUTATIONS, type MutationId } from './mutations.ts';
 
 /** Always allows: an object that cannot be read is left as it is. */
 export function mutate(admission: Admission, enabled: readonly MutationId[], log: Logger): Answer {
@@ -19,7 +19,7 @@ export function mutate(admission: Admission, enabled: readonly MutationId[], log
     log.info({ uid, mutation, object: shellQuote(keyOf(request)), dryRun }, 'mutated');
     return { allowed: true, patchType: 'JSONPatch', patch, auditAnnotations: { mutation } };
   } catch (error) {
-    log.warn({ uid, cause: explain(error).message }, 'not mutated');
+    log.warn({ uid, cause: causeOf(error) }, 'not mutated');
     return { allowed: true };
   }
 }

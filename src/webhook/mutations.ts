@@ -1,8 +1,8 @@
-import { MIRROR_LABEL } from '../hypershift/mirrors.ts';
-import { Kinds } from '../kube/kinds.ts';
-import { FINALIZER } from '../mco/machine-configs.ts';
+import { MIRROR_LABEL } from '../hypershift/names.ts';
+import { configMaps } from '../kinds/config-maps.ts';
+import { FINALIZER, machineConfigs } from '../kinds/machine-configs.ts';
 import { isRenderedConfig } from '../mco/names.ts';
-import type { Change } from '../rules/rule.ts';
+import type { Change } from '../view/overlay.ts';
 
 export interface PatchOperation {
   readonly op: 'add' | 'remove';
@@ -19,7 +19,7 @@ export const MUTATIONS = {
 export type MutationId = keyof typeof MUTATIONS;
 
 function keepMirrorMutable({ operation, kind, object, oldObject }: Change): PatchOperation[] {
-  const isMirror = kind === Kinds.ConfigMap && MIRROR_LABEL in object.metadata.labels;
+  const isMirror = kind === configMaps && MIRROR_LABEL in object.metadata.labels;
   if (operation === 'DELETE' || !isMirror || object.immutable !== true) return [];
   // The API server refuses to thaw a ConfigMap, so this would spoil a legal update of its labels.
   if (oldObject?.immutable === true) return [];
@@ -29,11 +29,7 @@ function keepMirrorMutable({ operation, kind, object, oldObject }: Change): Patc
 
 function addFinalizer({ operation, kind, object }: Change): PatchOperation[] {
   const { finalizers } = object.metadata;
-  if (
-    operation !== 'CREATE' ||
-    kind !== Kinds.MachineConfig ||
-    !isRenderedConfig(object.metadata)
-  ) {
+  if (operation !== 'CREATE' || kind !== machineConfigs || !isRenderedConfig(object.metadata)) {
     return [];
   }
   if (finalizers.includes(FINALIZER)) return [];

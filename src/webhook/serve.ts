@@ -1,28 +1,30 @@
 import { once, setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import type { ApiClient } from '../kube/client/api-client.ts';
-import { LiveCluster } from '../view/live/live-cluster.ts';
-import { CACHED_RESOURCES } from '../view/live/resources.ts';
-import type { Policy } from '../engine/policy.ts';
-import { FinalizerController } from '../controllers/finalizer.ts';
-import type { MutationId } from './mutations.ts';
-import { messageOf } from '../text/escape.ts';
 import type { ConfigurationKind } from '../controllers/certificates/ca-bundle.ts';
 import { directorySource } from '../controllers/certificates/directory.ts';
 import { lifeOf, type CertificateSource } from '../controllers/certificates/key-pair.ts';
 import { CertificateReloader } from '../controllers/certificates/reloader.ts';
 import { SelfManagedCertificates } from '../controllers/certificates/self-managed.ts';
+import { FinalizerController } from '../controllers/finalizer.ts';
+import { keepInputsDigested } from '../controllers/input-digests.ts';
+import type { Policy } from '../engine/policy.ts';
+import type { Kind } from '../kinds/kind.ts';
+import type { ApiClient } from '../kube/client/api-client.ts';
+import { messageOf } from '../text/escape.ts';
+import { LiveCluster } from '../view/live/live-cluster.ts';
 import { logDecision } from './decision-log.ts';
 import { EventRecorder } from './events.ts';
 import { listen } from './listen.ts';
 import { Metrics } from './metrics.ts';
+import type { MutationId } from './mutations.ts';
 import { createProbes } from './probes.ts';
 import { createWebhook } from './webhook.ts';
 
 export interface ServeOptions {
   readonly policy: Policy;
   readonly mutations: readonly MutationId[];
+  readonly watch: readonly Kind[];
   readonly host?: string | undefined;
   readonly port: number;
   readonly metricsPort: number;
@@ -39,7 +41,7 @@ export async function serve(
   shutdown: AbortSignal,
 ): Promise<void> {
   const { policy, mutations } = options;
-  const cluster = new LiveCluster(api, CACHED_RESOURCES, log);
+  const cluster = new LiveCluster(api, options.watch, log);
   const metrics = new Metrics(policy, cluster);
   const events = new EventRecorder(api, log);
 
@@ -47,7 +49,7 @@ export async function serve(
     policy,
     mutations,
     log,
-    viewFor: (budget) => cluster.view(budget),
+    cluster,
     isDraining: () => shutdown.aborted,
     record(reviewed) {
       logDecision(log, reviewed);
@@ -89,6 +91,7 @@ export async function serve(
     const background = Promise.all([
       cluster.run(stop.signal),
       certificates.run(stop.signal),
+      keepInputsDigested(cluster, stop.signal),
       // It stops with the first signal, so that an uninstall can release what it added.
       mutations.includes('finalizer') &&
         new FinalizerController(cluster, policy.mode, log).run(

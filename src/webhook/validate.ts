@@ -1,36 +1,53 @@
 import type { Logger } from 'pino';
-import type { Budget } from '../view/live/live-cluster.ts';
-import { CANNOT_TELL } from '../engine/decision.ts';
+import { CANNOT_TELL } from '../engine/judge.ts';
 import type { Policy } from '../engine/policy.ts';
-import { review } from '../engine/review.ts';
-import type { View } from '../view/view.ts';
+import { review, type Decision, type Request } from '../engine/review.ts';
 import { quote } from '../text/escape.ts';
+import type { Budget, LiveCluster } from '../view/live/live-cluster.ts';
 import { toRequest, type Admission } from './admission-request.ts';
 import { answerTo, type Answer } from './admission-response.ts';
 import type { Reviewed } from './decision-log.ts';
+import { WriteQueue } from './write-queue.ts';
 
-export interface Validator {
+/** After their reads have timed out, rules get this long to make the best of what they have. */
+const GRACE_MS = 200;
+
+export interface ValidatorOptions {
   readonly policy: Policy;
   readonly log: Logger;
-  viewFor(budget: Budget): View;
+  readonly cluster: LiveCluster;
   record(reviewed: Reviewed): void;
 }
 
-export async function validate(
-  admission: Admission,
-  budget: Budget,
-  validator: Validator,
-): Promise<Answer> {
-  const { uid, dryRun } = admission;
-  const request = toRequest(admission, new Date());
-  if (!request) {
-    const what = `${admission.operation} of ${quote(admission.kind.kind)}`;
-    validator.log.warn({ uid, what }, 'no rule applies');
-    return { allowed: true, warnings: [`[${CANNOT_TELL}] poolguard has no rule for a ${what}`] };
+/** Answers each review before the API server gives up on it, with "cannot tell" if need be. */
+export class Validator {
+  readonly #writes = new WriteQueue();
+
+  constructor(private readonly options: ValidatorOptions) {}
+
+  async validate(admission: Admission, budget: Budget): Promise<Answer> {
+    const { uid, dryRun } = admission;
+    const request = toRequest(admission, new Date());
+    if (!request) {
+      const what = `${admission.operation} of ${quote(admission.kind.kind)}`;
+      this.options.log.warn({ uid, what }, 'no rule applies');
+      return { allowed: true, warnings: [`[${CANNOT_TELL}] poolguard has no rule for a ${what}`] };
+    }
+    const decision = await this.#decide(request, budget);
+    const seconds = (performance.now() - budget.arrived) / 1000;
+    // After the answer has left: the API server need not wait for the bookkeeping.
+    setImmediate(() => this.options.record({ ...decision, uid, dryRun, seconds }));
+    return answerTo(decision);
   }
-  const decision = await review(request, validator.viewFor(budget), validator.policy);
-  const seconds = (performance.now() - budget.arrived) / 1000;
-  // After the answer has left: the API server need not wait for the bookkeeping.
-  setImmediate(() => validator.record({ ...decision, uid, dryRun, seconds }));
-  return answerTo(decision);
+
+  async #decide(request: Request, budget: Budget): Promise<Decision> {
+    const { cluster, policy } = this.options;
+    const expiry = new AbortController();
+    const deadline = expiry.signal;
+    const timer = setTimeout(() => expiry.abort(), budget.deadline + GRACE_MS - performance.now());
+    const isDelete = request.operation === 'DELETE';
+    if (!isDelete) await this.#writes.turn(deadline);
+    const view = cluster.view(budget, isDelete ? 'high' : 'normal');
+    return review(request, view, policy, { deadline }).finally(() => clearTimeout(timer));
+  }
 }

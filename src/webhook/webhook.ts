@@ -1,19 +1,13 @@
 import type { Server } from 'node:https';
-import { setImmediate } from 'node:timers/promises';
-import Fastify, {
-  type FastifyError,
-  type FastifyInstance,
-  type FastifyReply,
-  type FastifyRequest,
-} from 'fastify';
+import Fastify, { type FastifyError, type FastifyInstance, type FastifyRequest } from 'fastify';
 import type { Budget } from '../view/live/live-cluster.ts';
-import type { MutationId } from './mutations.ts';
 import { BadRequest, budgetFor, readAdmission, type Admission } from './admission-request.ts';
 import { admissionReview, type Answer } from './admission-response.ts';
-import { BodyReader } from './body-reader.ts';
 import { traceOf } from './decision-log.ts';
+import { limitLargeBodies } from './large-bodies.ts';
 import { mutate } from './mutate.ts';
-import { validate, type Validator } from './validate.ts';
+import type { MutationId } from './mutations.ts';
+import { Validator, type ValidatorOptions } from './validate.ts';
 
 /**
  * Above the 90 s of Go's clients, so that the API server is the one to close. That goes for headers
@@ -21,18 +15,20 @@ import { validate, type Validator } from './validate.ts';
  */
 const IDLE_MS = 100_000;
 const HANDSHAKE_MS = 15_000;
+/** A review holds two objects of up to 1 MiB, in which each `<` has grown to six bytes. */
+const MAX_BODY_MIB = 16;
 
+/** Fastify's own messages may quote the body. */
 const FASTIFY_ERRORS: Partial<Record<number, string>> = {
-  400: 'the request is malformed',
+  400: 'the body is not valid JSON',
+  413: `the body is larger than ${MAX_BODY_MIB} MiB`,
   415: 'the content type must be application/json',
 };
 
-export interface WebhookOptions extends Validator {
+export interface WebhookOptions extends ValidatorOptions {
   readonly mutations: readonly MutationId[];
   isDraining(): boolean;
 }
-
-type HttpRequest = FastifyRequest<{ Querystring: { timeout?: unknown } }>;
 
 /** Builds the HTTPS app. The caller gives it a certificate and makes it listen. */
 export function createWebhook(options: WebhookOptions): FastifyInstance<Server> {
@@ -40,44 +36,42 @@ export function createWebhook(options: WebhookOptions): FastifyInstance<Server> 
     https: { handshakeTimeout: HANDSHAKE_MS, headersTimeout: IDLE_MS },
     keepAliveTimeout: IDLE_MS,
     requestTimeout: IDLE_MS,
+    bodyLimit: MAX_BODY_MIB * 2 ** 20,
     return503OnClosing: false,
   });
 
-  // The routes read their own bodies, so the only job left to a parser is to name the type.
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser('application/json', (_request, _body, done) => done(null));
-  const bodies = new BodyReader();
+  // When each request that is under way arrived, which is before its body did.
+  const underWay = new Map<FastifyRequest, number>();
+  app.addHook('onRequest', (request, reply, done) => {
+    underWay.set(request, performance.now());
+    reply.raw.once('close', () => underWay.delete(request));
+    done();
+  });
+  limitLargeBodies(app);
 
-  // Node would wait for those spare connections, so they are cut once the last review is answered.
-  let underWay = 0;
+  // Node would wait for the spare connections, so they are cut once the last review is answered.
   app.addHook('preClose', (done) => {
     setInterval(() => {
-      if (underWay === 0) app.server.closeAllConnections();
+      if (underWay.size === 0) app.server.closeAllConnections();
     }, 50).unref();
     done();
   });
-
-  // Reviews that arrive together are decided together, while the rules' code is in the CPU's cache.
-  let turn: Promise<void> | undefined;
-  const nextTurn = (): Promise<void> => (turn ??= setImmediate().then(() => (turn = undefined)));
 
   const route = (
     path: string,
     decide: (admission: Admission, budget: Budget) => Answer | Promise<Answer>,
   ): void => {
-    app.post(path, async (http: HttpRequest, reply: FastifyReply) => {
-      const budget = budgetFor(http.query.timeout, performance.now());
-      underWay++;
-      reply.raw.on('close', () => underWay--);
-      const admission = readAdmission(await bodies.read(http.raw, reply.raw));
-      await nextTurn();
+    app.post<{ Querystring: { timeout?: unknown } }>(path, async (request, reply) => {
+      const admission = readAdmission(request.body);
+      const budget = budgetFor(request.query.timeout, underWay.get(request) ?? performance.now());
       const answer = await decide(admission, budget);
       // The API server keeps using open connections to a pod that is no longer ready.
       if (options.isDraining()) reply.header('connection', 'close');
       return admissionReview(admission.uid, answer);
     });
   };
-  route('/validate', (admission, budget) => validate(admission, budget, options));
+  const validator = new Validator(options);
+  route('/validate', (admission, budget) => validator.validate(admission, budget));
   route('/mutate', (admission) =>
     mutate(admission, options.policy.mode === 'audit' ? [] : options.mutations, options.log),
   );

@@ -281,7 +281,7 @@ describe('dumps', () => {
     });
     const { summary, notChecked } = await audit(archive);
     expect(summary).toEqual([MISSING]);
-    expect(notChecked.join()).toContain('has had its files and users removed');
+    expect(notChecked.join()).toContain('has had the files and users removed');
   });
 
   test("a hosted cluster's nodes are never checked against MachineConfigs, and Karpenter is not HyperShift", async () => {

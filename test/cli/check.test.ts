@@ -215,7 +215,7 @@ test('the users that an Insights archive has removed are not taken as absent', a
   for (const flags of [from, [...from, '--delete']]) {
     const { summary, notChecked } = await check(user, ...flags);
     expect(summary).toEqual([]);
-    expect(notChecked.join()).toContain('does not show spec.config.passwd.users');
+    expect(notChecked.join()).toContain('has had the files and users removed');
   }
 });
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Kinds } from '../../src/kube/kinds.ts';
+import { machineConfigs } from '../../src/kinds/machine-configs.ts';
+import { nodes } from '../../src/kinds/nodes.ts';
 import { describeLiveWith, expectOk, useCluster } from '../support/cluster.ts';
 import { FaultProxy } from '../support/fault-proxy.ts';
 import * as o from '../support/objects.ts';
@@ -27,9 +28,7 @@ describeLiveWith('oc', 'kube-controller-manager')('deleting configs and pools', 
     return { pool, used, unused: await cluster.create(o.rendered(`rendered-${name}-old`, pool)) };
   }
   const configsOf = async (pool) =>
-    (await cluster.names(Kinds.MachineConfig)).filter((name) =>
-      name.startsWith(`rendered-${pool}-`),
-    );
+    (await cluster.names(machineConfigs)).filter((name) => name.startsWith(`rendered-${pool}-`));
 
   test('oc adm prune removes the unused configs and no other', async () => {
     const { pool } = await poolWithConfigs('pruned');
@@ -100,7 +99,7 @@ describeLiveWith('oc', 'kube-controller-manager')('deleting configs and pools', 
     const node = await cluster.create(o.settledNode('forced-0', used.metadata.name));
     expectOk(await cluster.kubectl('annotate', 'mcp', 'forced', 'poolguard.dev/allow=pool-in-use'));
     expect(expectOk(await cluster.kubectl('delete', 'mcp', 'forced')).stderr).toContain(
-      'Held configs stay',
+      'in use stay',
     );
 
     await expect
@@ -177,7 +176,7 @@ describeLiveWith('oc', 'kube-controller-manager')('deleting configs and pools', 
     const { pool, unused } = await poolWithConfigs('frozen');
     const { name } = unused.metadata;
     const cachedNodes = () => guard.metric('poolguard_informer_objects', '"nodes"');
-    await expect.poll(cachedNodes).toBe((await cluster.names(Kinds.Node)).length);
+    await expect.poll(cachedNodes).toBe((await cluster.names(nodes)).length);
     const before = await cachedNodes();
     proxy.set('frozen-watches');
 

@@ -3,8 +3,11 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { installCrds, openCrd } from '../../sandbox/crds.ts';
 import { waitFor } from '../../sandbox/processes.ts';
 import { inParallel } from '../../sandbox/store.ts';
-import { CACHED_RESOURCES } from '../../src/view/live/resources.ts';
-import { Kinds } from '../../src/kube/kinds.ts';
+import { kindsWatchedFor } from '../../src/engine/declarations.ts';
+import { machineConfigs } from '../../src/kinds/machine-configs.ts';
+import { machineOSBuilds } from '../../src/kinds/machine-os-builds.ts';
+import { nodes } from '../../src/kinds/nodes.ts';
+import { RULES } from '../../src/rules/index.ts';
 import { describeLiveWith, expectOk, useCluster } from '../support/cluster.ts';
 import { FaultProxy } from '../support/fault-proxy.ts';
 import { ofKind, render, useInstall } from '../support/install.ts';
@@ -74,11 +77,11 @@ describeLiveWith('helm')('under faults', () => {
   async function expectRecovery() {
     await expect.poll(() => cluster.probeDelete(unused)).toEqual({ status: 200 });
     await cluster.create(o.node(`sign-${++serial}`));
-    const total = (await cluster.names(Kinds.Node)).length;
+    const total = (await cluster.names(nodes)).length;
     await expect.poll(() => guard.metric('poolguard_informer_objects', '"nodes"')).toBe(total);
     await expect
       .poll(() => guard.metric('poolguard_informer_healthy'))
-      .toBe(CACHED_RESOURCES.length);
+      .toBe(kindsWatchedFor(RULES).length);
     expect(guard.alive).toBe(true);
     expect((await guard.get('/readyz')).status).toBe(200);
   }
@@ -106,9 +109,7 @@ describeLiveWith('helm')('under faults', () => {
     });
     proxy.set('none');
     expect(
-      (await cluster.names(Kinds.MachineConfig)).filter((name) =>
-        name.startsWith('rendered-race-'),
-      ),
+      (await cluster.names(machineConfigs)).filter((name) => name.startsWith('rendered-race-')),
     ).toHaveLength(1000);
   });
 
@@ -167,7 +168,7 @@ describeLiveWith('helm')('under faults', () => {
   });
 
   test('a CRD is removed, and comes back in another version', async () => {
-    const crd = openCrd(Kinds.MachineOSBuild, 'v1alpha1');
+    const crd = openCrd(machineOSBuilds, 'v1alpha1');
     await cluster.remove(crd);
     await expect
       .poll(() => guard.logged('informer absent').map(({ resource }) => resource))

@@ -1,12 +1,12 @@
 import pino from 'pino';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { inParallel } from '../../sandbox/store.ts';
-import { ApiClient } from '../../src/kube/client/api-client.ts';
-import { Informer, INFORMER_TIMING } from '../../src/view/live/informer.ts';
-import { loadKubeConfig } from '../../src/kube/client/kubeconfig.ts';
-import { mirrors } from '../../src/hypershift/mirrors.ts';
-import { nodes } from '../../src/mco/nodes.ts';
 import { waitFor } from '../../sandbox/processes.ts';
+import { inParallel } from '../../sandbox/store.ts';
+import { mirrors } from '../../src/kinds/config-maps.ts';
+import { nodes } from '../../src/kinds/nodes.ts';
+import { ApiClient } from '../../src/kube/client/api-client.ts';
+import { loadKubeConfig } from '../../src/kube/client/kubeconfig.ts';
+import { Informer, INFORMER_TIMING } from '../../src/view/live/informer.ts';
 import { describeLive, useCluster } from '../support/cluster.ts';
 import { FaultProxy } from '../support/fault-proxy.ts';
 import * as o from '../support/objects.ts';
@@ -34,14 +34,14 @@ describeLive('the informer', () => {
       ...timing,
     });
     const stop = new AbortController();
-    expect(() => informer.table).toThrow('not been read yet');
+    expect(() => informer.store).toThrow('not been read yet');
     proxy.requests = [];
     const running = informer.run(stop.signal);
     onTestFinished(() => {
       stop.abort();
       return running;
     });
-    await waitFor('it has synced', () => informer.table);
+    await waitFor('it has synced', () => informer.store);
     return informer;
   }
   const lists = () => proxy.requests.filter((path) => !path.includes('watch=true'));
@@ -52,25 +52,25 @@ describeLive('the informer', () => {
     await inParallel(260, (index) => cluster.create(mirror(index)));
     await cluster.create(o.configMap('ordinary', {}));
     const informer = await run(mirrors);
-    expect(informer.table.size).toBe(260);
+    expect(informer.store.size).toBe(260);
     expect(lists().at(-1)).toContain('continue=');
 
     await cluster.remove(mirror(0));
     await cluster.patch(mirror(1), { metadata: { labels: null } });
-    await expect.poll(() => informer.table.size).toBe(258);
-    expect(JSON.stringify(informer.table.all())).not.toContain('hunter2');
+    await expect.poll(() => informer.store.size).toBe(258);
+    expect(JSON.stringify(informer.store.list())).not.toContain('hunter2');
   });
 
   test('a list or a watch that is told to come back in a second is no failure', async () => {
     proxy.turnAway = 2;
     const informer = await run(nodes, { watchSeconds: 2 });
     await cluster.create(o.node('first'));
-    await expect.poll(() => informer.table.get({ name: 'first' })).toBeDefined();
+    await expect.poll(() => informer.store.get({ name: 'first' })).toBeDefined();
 
     proxy.turnAway = 2;
     await expect.poll(() => proxy.turnAway).toBe(0);
     await cluster.create(o.node('second'));
-    await expect.poll(() => informer.table.get({ name: 'second' })).toBeDefined();
+    await expect.poll(() => informer.store.get({ name: 'second' })).toBeDefined();
     expect(informer.state).toMatchObject({ health: 'synced', failures: 0 });
   });
 
@@ -84,14 +84,14 @@ describeLive('the informer', () => {
       })
       .toBeGreaterThan(1);
     await cluster.create(o.node('after'));
-    await expect.poll(() => informer.table.get({ name: 'after' })).toBeDefined();
+    await expect.poll(() => informer.store.get({ name: 'after' })).toBeDefined();
     expect(informer.state).toMatchObject({ health: 'synced', failures: 0 });
   });
 
   test('a periodic relist corrects the cache, and counts what it corrected', async () => {
     const informer = await run(nodes, { watchSeconds: 1, relistMs: 1 });
-    informer.table.put({ name: 'phantom' });
+    informer.store.put({ name: 'phantom' });
     await expect.poll(() => informer.state.drift).toBe(1);
-    expect(informer.table.get({ name: 'phantom' })).toBeUndefined();
+    expect(informer.store.get({ name: 'phantom' })).toBeUndefined();
   });
 });

@@ -2,7 +2,8 @@ import { beforeAll, expect, test } from 'vitest';
 import { BUNDLE } from '../../sandbox/poolguard.ts';
 import { Daemon } from '../../sandbox/processes.ts';
 import { entry, VALIDATING } from '../../sandbox/webhooks.ts';
-import { Kinds } from '../../src/kube/kinds.ts';
+import { resourceRule } from '../../scripts/declarations.ts';
+import { machineConfigs } from '../../src/kinds/machine-configs.ts';
 import { describeLiveWith, expectOk, poolguard, useCluster } from '../support/cluster.ts';
 import { ofKind, render, useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';
@@ -67,7 +68,7 @@ describeLiveWith(
       o.withMetadata(o.rendered('rendered-locked-1'), { annotations: null }),
     );
     const lock = {
-      ...entry(cluster.plane, 'lock.example.com', 443, [Kinds.MachineConfig], ['UPDATE']),
+      ...entry(cluster.plane, 'lock.example.com', 443, [resourceRule(machineConfigs, ['UPDATE'])]),
       clientConfig: { service: { namespace: 'default', name: 'absent' } },
       matchConditions: [
         { name: 'one', expression: `object.metadata.name == '${locked.metadata.name}'` },
@@ -192,7 +193,7 @@ describeLiveWith(
     await install.stopAll();
     await install.apply(hook);
     const holders = async () => {
-      const names = await cluster.names(Kinds.MachineConfig);
+      const names = await cluster.names(machineConfigs);
       return (await Promise.all(names.map((name) => finalizersOf(o.rendered(name)))))
         .flat()
         .filter(Boolean);

@@ -2,10 +2,11 @@ import { beforeAll, expect, test } from 'vitest';
 import { OPEN_CRDS } from '../../sandbox/crds.ts';
 import { locate } from '../../sandbox/store.ts';
 import { VALIDATING } from '../../sandbox/webhooks.ts';
-import { check } from '../../src/cli/check.ts';
+import { checkFiles } from '../../src/cli/check.ts';
 import { RULES } from '../../src/rules/index.ts';
 import { oneLine } from '../../src/text/phrases.ts';
-import { describeLive, useCluster } from '../support/cluster.ts';
+import { describeLiveWith, useCluster } from '../support/cluster.ts';
+import { ofKind, render, useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';
 
 const tables = RULES.filter((rule) => rule.review).map(async ({ id }) =>
@@ -14,25 +15,30 @@ const tables = RULES.filter((rule) => rule.review).map(async ({ id }) =>
 // `check` has no other user, no propagation policy, and here no missing rights.
 const cases = (await Promise.all(tables))
   .flat()
-  .filter((row) => !row.user && !row.cascade && !row.unreadable)
-  // No delete of a KubeletConfig is sent to the webhook.
-  .filter((row) => row.delete?.kind !== 'KubeletConfig');
+  .filter((row) => !row.user && !row.cascade && !row.unreadable && !row.source);
 
-describeLive('check --live and the webhook', () => {
+describeLiveWith('helm')('check --live and the webhook', () => {
   // Open schemas, so that every case can be stored as it is written.
   const cluster = useCluster({ definitions: () => OPEN_CRDS });
+  const install = useInstall(cluster);
+  const marker = o.configMap('marker', { config: '' });
+  const dryRun = (method, path, body) =>
+    cluster.plane.api.json(`${path}?dryRun=All`, { method, body });
   let guard;
+
+  // The chart's entries and rights, so that a condition or a read that is not declared fails here.
   beforeAll(async () => {
-    guard = await cluster.guard();
-    const configuration = await cluster.find(VALIDATING);
-    for (const entry of configuration.webhooks) {
-      entry.matchConditions = [{ name: 'spares-the-set-up', expression: 'request.dryRun' }];
+    const objects = await render();
+    for (const entry of ofKind(objects, VALIDATING.kind).webhooks) {
+      entry.matchConditions.push({ name: 'spares-the-set-up', expression: 'request.dryRun' });
     }
-    await cluster.call('PUT', VALIDATING, configuration);
     await cluster.create(o.configMap('first', {}));
-    const probe = o.kubeletConfig({ maxPods: -1 });
-    await guard.until('the condition is in effect', () => cluster.create(probe));
-    await cluster.remove(probe);
+    await install.apply(objects);
+    guard = await install.replica();
+    await guard.until('it is called', async () => {
+      await dryRun('POST', locate(marker, true), marker);
+      return guard.logged('decision')[0];
+    });
   });
 
   /** Stores a case's objects, with the uids that the API server gives in place of the case's own. */
@@ -67,10 +73,14 @@ describeLive('check --live and the webhook', () => {
     const [method, path] = row.create
       ? ['POST', locate(subject, true)]
       : [row.update ? 'PUT' : 'DELETE', locate(subject)];
-    await cluster.plane.api
-      .json(`${path}?dryRun=All`, { method, body: body ?? row.create })
-      .catch((error) => expect(error.message).toContain('admission webhook'));
-    const { findings } = await guard.until('it has logged', () => guard.logged('decision')[0]);
+    await dryRun(method, path, body ?? row.create).catch((error) =>
+      expect(error.message).toContain('admission webhook'),
+    );
+    // A write that the chart does not send leaves no line before the marker's.
+    await dryRun('POST', locate(marker, true), marker);
+    await guard.until('it has logged', () => guard.output.includes('"name":"marker"'));
+    const findings = guard.logged('decision').flatMap((decision) => decision.findings);
+    expect(findings.filter(({ message }) => message.includes('403 Forbidden'))).toEqual([]);
     return findings
       .filter(({ cannotTell }) => !cannotTell)
       .map(
@@ -87,7 +97,7 @@ describeLive('check --live and the webhook', () => {
     await load(stored);
     try {
       const filename = [cluster.plane.write('manifest.json', JSON.stringify(subject))];
-      const { report } = await check({
+      const report = await checkFiles({
         filename,
         live: true,
         kubeconfig: cluster.plane.kubeconfig,
@@ -96,16 +106,15 @@ describeLive('check --live and the webhook', () => {
       // A log line holds the first twenty.
       const expected = report.findings
         .slice(0, 20)
-        .map(
-          ({ rule, severity, message }) =>
-            `${severity} ${rule} ${oneLine(message).replace('allowed by poolguard.dev/allow: ', '')}`,
-        )
+        .map(({ rule, severity, message }) => `${severity} ${rule} ${oneLine(message)}`)
         .sort();
       expect(expected.some((line) => line.startsWith(`error ${row.id} `))).toBe(
         row.verdict === 'denied',
       );
       // The webhook's cache follows the set-up by a few milliseconds.
-      await expect.poll(() => webhookSays(row, subject), { interval: 20 }).toEqual(expected);
+      await expect
+        .poll(() => webhookSays(row, subject), { interval: 20, timeout: 5000 })
+        .toEqual(expected);
     } finally {
       for (const object of stored) await unload(object);
     }

@@ -4,7 +4,7 @@ import http from 'node:http';
 import net from 'node:net';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../sandbox/processes.ts';
-import { Kinds } from '../../src/kube/kinds.ts';
+import { machineConfigs } from '../../src/kinds/machine-configs.ts';
 import {
   describeLive,
   expectOk,
@@ -119,7 +119,7 @@ describeLive('the command line on a cluster', () => {
     ['a cut-off copy', '{"metadata":{"name":"rendered-worker-lost"},"spec":{"hunter2', 'not valid'],
   ])('restore refuses %s', async (_what, input, says) => {
     expectOneLineFailure(await cli(['restore', '-f', '-', '--confirm'], input), says);
-    expect(await cluster.names(Kinds.MachineConfig)).toEqual([NAME, 'rendered-worker-unused']);
+    expect(await cluster.names(machineConfigs)).toEqual([NAME, 'rendered-worker-unused']);
   });
 
   test('a reader who cannot list Nodes is told so, and is given no names to delete', async () => {
@@ -162,7 +162,7 @@ describeLive('the command line on a cluster', () => {
   test('refs --unused feeds a delete', async () => {
     const { stdout } = expectOk(await cli(['refs', '--unused', '-o', 'name']));
     expectOk(await cluster.kubectl('delete', ...stdout.trim().split('\n')));
-    expect(await cluster.names(Kinds.MachineConfig)).toEqual([NAME]);
+    expect(await cluster.names(machineConfigs)).toEqual([NAME]);
     expect(await cli(['refs', '--unused', '-o', 'name'])).toMatchObject({ status: 0, stdout: '' });
   });
 

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { inParallel } from '../../sandbox/store.ts';
-import { Kinds } from '../../src/kube/kinds.ts';
+import { machineConfigNodes } from '../../src/kinds/machine-config-nodes.ts';
 import { describeLive, expectOk, useCluster } from '../support/cluster.ts';
 import * as o from '../support/objects.ts';
 import { crds } from '../support/upstream.ts';
@@ -70,8 +70,7 @@ describeLive.each(['v1', 'v1alpha1'])('references, with builds served as %s', (v
   ])('%s: nothing is blocked', async (_what, objects) => {
     const { id, name } = await fresh();
     await cluster.createAll(...objects(id, name));
-    const copies = (await cluster.names({ ...Kinds.MachineConfigNode, versions: [version] }))
-      .length;
+    const copies = (await cluster.names({ ...machineConfigNodes, versions: [version] })).length;
     await expect
       .poll(() => guard.metric('poolguard_informer_objects', '"machineconfignodes"'))
       .toBe(copies);

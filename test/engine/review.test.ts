@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { describeDenial, describeWarnings } from '../../src/engine/describe.ts';
-import { Kinds } from '../../src/kube/kinds.ts';
-import { warning, violation } from '../../src/rules/rule.ts';
+import { machineConfigs } from '../../src/kinds/machine-configs.ts';
+import { error, warning } from '../../src/rules/finding.ts';
 import * as o from '../support/objects.ts';
 import { decide } from '../support/rule-table.ts';
 
@@ -15,7 +15,7 @@ const allow = (ids, until) =>
 const ruleThat = (review, rest) => ({
   id: 'sample',
   action: 'deny',
-  matches: [{ kind: Kinds.MachineConfig, operations: ['CREATE', 'DELETE'] }],
+  on: [{ kind: machineConfigs, operations: ['CREATE', 'DELETE'] }],
   review,
   ...rest,
 });
@@ -37,13 +37,13 @@ test.each([
 });
 
 test.each([
-  ['deny', undefined, 'enforce', violation, 'denied'],
-  ['deny', undefined, 'audit', violation, 'would-deny'],
-  ['deny', 'warn', 'enforce', violation, 'warned'],
-  ['deny', 'warn', 'audit', violation, 'warned'],
-  ['deny', 'off', 'enforce', violation, 'allowed'],
-  ['warn', undefined, 'enforce', violation, 'warned'],
-  ['warn', 'deny', 'enforce', violation, 'denied'],
+  ['deny', undefined, 'enforce', error, 'denied'],
+  ['deny', undefined, 'audit', error, 'would-deny'],
+  ['deny', 'warn', 'enforce', error, 'warned'],
+  ['deny', 'warn', 'audit', error, 'warned'],
+  ['deny', 'off', 'enforce', error, 'allowed'],
+  ['warn', undefined, 'enforce', error, 'warned'],
+  ['warn', 'deny', 'enforce', error, 'denied'],
   ['warn', 'deny', 'enforce', warning, 'warned'],
 ])('a %s rule set to %s in %s mode (%#)', async (action, set, mode, level, verdict) => {
   const rules = [ruleThat(async () => [level('cause', 'remedy')], { action })];
@@ -67,7 +67,7 @@ test.each([
   ['system:admin', ['system:masters'], 'denied'],
 ])('%s %j is %s', async (username, groups, verdict) => {
   const policy = {
-    rules: [ruleThat(async () => [violation('cause', 'remedy')])],
+    rules: [ruleThat(async () => [error('cause', 'remedy')])],
     platformUsers: ['backup'],
   };
   expect(await decide({ create: config, user: { username, groups } }, policy)).toMatchObject({
@@ -91,7 +91,7 @@ describe('a rule that throws', () => {
     const decision = await decide(write, { rules, mode });
     expect(decision).toMatchObject({
       verdict,
-      results: [{ undecided: true, message: 'poolguard hit an internal error' }],
+      findings: [{ severity: 'cannot-tell', message: 'poolguard hit an internal error' }],
     });
   });
 });

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { fnv1a, mirrorName } from '../../src/hypershift/mirror-name.ts';
-import { controlPlaneNamespace } from '../../src/hypershift/node-pools.ts';
+import { controlPlaneNamespace, fnv1a, mirrorName } from '../../src/hypershift/names.ts';
 
 const a = (length) => 'a'.repeat(length);
 const p = (length) => 'p'.repeat(length);

@@ -7,12 +7,14 @@ test('after any puts and deletes, the index says what a scan would', () => {
   const step = fc.record({ name: letter, keys: fc.option(fc.array(letter)) });
   fc.assert(
     fc.property(fc.array(step), (steps) => {
-      const table = new Indexer({ indexKeys: (record) => record.keys });
+      const indexer = new Indexer((record) => record.keys);
       for (const record of steps) {
-        if (record.keys) table.put(record);
-        else table.delete(record);
+        if (record.keys) indexer.put(record);
+        else indexer.delete(record);
         for (const key of 'abcd') {
-          expect(table.find(key)).toEqual(table.all().filter(({ keys }) => keys.includes(key)));
+          expect(indexer.byIndex(key)).toEqual(
+            indexer.list().filter(({ keys }) => keys.includes(key)),
+          );
         }
       }
     }),

@@ -79,9 +79,9 @@ async function expectDiscreet(data) {
     }),
     decide({ cluster: [source], create: pool }),
   ]);
-  for (const { results } of decisions) {
-    expect(results.filter(({ bug }) => bug)).toEqual([]);
-    expect(JSON.stringify(results)).not.toContain(SECRET);
+  for (const { findings, bugs } of decisions) {
+    expect([...bugs]).toEqual([]);
+    expect(JSON.stringify(findings)).not.toContain(SECRET);
   }
 }
 

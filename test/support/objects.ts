@@ -1,6 +1,6 @@
 // Builders for objects that both the real CRDs and the rules accept.
 import { dump } from 'js-yaml';
-import { mirrorName } from '../../src/hypershift/mirror-name.ts';
+import { mirrorName } from '../../src/hypershift/names.ts';
 
 export const MCO = 'machineconfiguration.openshift.io';
 export const HYPERSHIFT = 'hypershift.openshift.io';

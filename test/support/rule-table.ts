@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { Snapshot } from '../../src/view/snapshot.ts';
 import { review } from '../../src/engine/review.ts';
-import { kindOf } from '../../src/kube/kinds.ts';
+import { kindOf } from '../../src/kinds/index.ts';
 import { readObject } from '../../src/kube/object.ts';
 import { RULES } from '../../src/rules/index.ts';
+import { Snapshot } from '../../src/view/snapshot.ts';
 
 export const NOW = new Date('2026-06-01T12:00:00Z');
 export const PERSON = { username: 'admin', groups: ['system:authenticated'] };
@@ -12,13 +12,17 @@ export const PERSON = { username: 'admin', groups: ['system:authenticated'] };
  * Puts one write through the engine. The write is `create: object`, `update: [old, new]` or
  * `delete: object`; `cluster` is what else is stored; `unreadable` names kinds that give a 403.
  */
-export function decide(write, policy = {}) {
+export function decide(write, policy = {}, onRead = () => {}) {
   const [oldObject, object] = write.update ?? [write.delete, write.create];
   const subject = object ?? oldObject;
   const stored = [...(write.cluster ?? []), ...(oldObject ? [oldObject] : [])];
+  const unreadable = ({ kind }) => write.unreadable?.includes(kind) && `${kind}s cannot be read`;
   const view = new Snapshot(
     stored.map((entry) => readObject(entry)),
-    ({ kind }) => (write.unreadable?.includes(kind) ? `${kind}s cannot be read` : undefined),
+    {
+      ofList: (kind) => onRead(kind, 'list') ?? unreadable(kind),
+      ofObject: (kind) => onRead(kind, 'get') ?? unreadable(kind),
+    },
   );
   const request = {
     operation: write.update ? 'UPDATE' : write.create ? 'CREATE' : 'DELETE',
@@ -32,26 +36,32 @@ export function decide(write, policy = {}) {
     oldObject,
   };
   const defaults = { rules: RULES, mode: 'enforce', actions: new Map(), platformUsers: [] };
-  return review(request, view, { ...defaults, ...policy });
+  return review(request, view, { ...defaults, ...policy }, { source: write.source ?? 'cluster' });
 }
 
 /**
  * Runs one rule over its cases. Beside the write, a case has a `name`, the `verdict`, and text
- * that the answer `says` or `omits`. It may be `undecided` only if it says so.
+ * that the answer `says` or `omits`. A "cannot tell" fails it, unless it sets `cannotTell`.
  */
 export function testRule(id, cases) {
   const rules = RULES.filter((rule) => rule.id === id);
   test.each(cases)('$verdict: $name', async (row) => {
     expect(rules).toHaveLength(1);
-    const { verdict, results } = await decide(row, { rules });
-    const text = results.map(({ message, remedy }) => `${message}\n${remedy}`).join('\n');
+    const undeclared = new Set();
+    const { verdict, findings, bugs } = await decide(row, { rules }, (kind, verb) => {
+      if (!rules[0].reads.includes(kind) || !kind.verbs.includes(verb)) {
+        undeclared.add(`${verb} ${kind.id}`);
+      }
+    });
+    const text = findings.map(({ message, remedy }) => `${message}\n${remedy}`).join('\n');
 
-    expect(results.filter((result) => result.bug)).toEqual([]);
+    expect([...bugs]).toEqual([]);
+    expect([...undeclared], 'reads that the rule does not declare').toEqual([]);
     expect(verdict, text).toBe(row.verdict);
     expect(
-      results.some((result) => result.undecided),
+      findings.some(({ severity }) => severity === 'cannot-tell'),
       text,
-    ).toBe(row.undecided ?? false);
+    ).toBe(row.cannotTell ?? false);
     for (const phrase of row.says ?? []) expect(text).toContain(phrase);
     // The builders put this word wherever a real object would hold a secret.
     for (const phrase of [...(row.omits ?? []), 'hunter2']) expect(text).not.toContain(phrase);

@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { OPEN_CRDS, openCrd } from '../../sandbox/crds.ts';
-import { Kinds } from '../../src/kube/kinds.ts';
+import { machineConfigNodes } from '../../src/kinds/machine-config-nodes.ts';
+import { machineOSBuilds } from '../../src/kinds/machine-os-builds.ts';
 import { parseDocument, splitDocuments } from '../../src/kube/yaml.ts';
 
 export const UPSTREAM = resolve(process.env.POOLGUARD_TEST_UPSTREAM ?? '../shared/upstream');
@@ -27,7 +28,7 @@ export function crds(version = 'v1') {
   const current = hasUpstream ? upstreamFiles('crds').map(([, crd]) => crd) : OPEN_CRDS;
   const older = hasUpstream
     ? upstreamFiles('crds-4.18').map(([, crd]) => crd)
-    : [Kinds.MachineOSBuild, Kinds.MachineConfigNode].map((kind) => openCrd(kind, 'v1alpha1'));
+    : [machineOSBuilds, machineConfigNodes].map((kind) => openCrd(kind, 'v1alpha1'));
   const all = version === 'v1' ? current : [...current, ...older];
   return [...new Map(all.map((crd) => [crd.metadata.name, crd])).values()];
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Kinds } from '../../src/kube/kinds.ts';
+import { machineConfigs } from '../../src/kinds/machine-configs.ts';
 import { budgetFor } from '../../src/webhook/admission-request.ts';
 import { answerTo } from '../../src/webhook/admission-response.ts';
 import { traceOf } from '../../src/webhook/decision-log.ts';
@@ -18,8 +18,8 @@ test.each([
 const warningsFor = (messages) =>
   answerTo({
     verdict: 'warned',
-    request: { operation: 'CREATE', kind: Kinds.MachineConfig, name: 'a' },
-    results: messages.map((message) => ({
+    request: { operation: 'CREATE', kind: machineConfigs, name: 'a' },
+    findings: messages.map((message) => ({
       rule: 'sample',
       outcome: 'warned',
       message,

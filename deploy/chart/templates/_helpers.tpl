@@ -47,3 +47,8 @@ securityContext:
   capabilities:
     drop: [ALL]
 {{- end }}
+
+{{/* What the rules read and are triggered by. `npm run generate` writes it. */}}
+{{- define "poolguard.declarations" -}}
+{{ .Files.Get "files/declarations.yaml" }}
+{{- end }}

@@ -35,6 +35,7 @@ spec:
             - --namespace={{ include "poolguard.namespace" . }}
             - --port=8443
             - --metrics-port=8080
+            - --watch={{ (include "poolguard.declarations" . | fromYaml).watch | join "," }}
             - --log-level={{ .Values.logLevel }}
             {{- range $id, $action := .Values.rules }}
             - --rule={{ $id }}={{ $action | default "off" }}

@@ -9,31 +9,9 @@ kind: ClusterRole
 metadata:
   {{- include "poolguard.clusterMetadata" . | nindent 2 }}
 rules:
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [list, watch]
-  - apiGroups: [""]
-    resources: [configmaps]
-    verbs: [get, list, watch]
-  - apiGroups: [machineconfiguration.openshift.io]
-    resources: [machineconfigs]
-    verbs: [get, list, watch]
-  - apiGroups: [machineconfiguration.openshift.io]
-    resources: [machineconfigpools, machineconfignodes, machineosbuilds]
-    verbs: [list, watch]
-  - apiGroups: [hypershift.openshift.io]
-    resources: [nodepools]
-    verbs: [list, watch]
-  - apiGroups: [hypershift.openshift.io]
-    resources: [hostedclusters]
-    verbs: [get]
-  - apiGroups: [config.openshift.io]
-    resources: [clusterversions]
-    verbs: [list, watch]
-  - apiGroups: [operator.openshift.io]
-    resources: [machineconfigurations]
-    resourceNames: [cluster]
-    verbs: [get]
+  {{- range (include "poolguard.declarations" . | fromYaml).reads }}
+  - {{ toJson . }}
+  {{- end }}
   - apiGroups: [""]
     resources: [events]
     verbs: [create]

@@ -1,6 +1,15 @@
-import type { Kind } from '../kinds.ts';
+import type { ApiResource } from '../api-resource.ts';
 import type { Named } from '../object.ts';
-import type { Resource } from '../resource.ts';
+import type { StringMap } from '../shape.ts';
+
+/** Which objects a list or a watch asks for, and how much of each. */
+export interface Selection extends ApiResource {
+  readonly metadataOnly?: true;
+  /** Only objects that carry all of these labels, with any value. */
+  readonly withLabels?: readonly string[];
+  readonly namespace?: string | undefined;
+  readonly fieldSelector?: StringMap | undefined;
+}
 
 export function groupPath(group: string, version: string): string {
   return group ? `/apis/${group}/${version}` : `/api/${version}`;
@@ -8,7 +17,7 @@ export function groupPath(group: string, version: string): string {
 
 /** The path of one object, or without a name that of its collection. */
 export function pathOf(
-  { group, plural, versions }: Pick<Kind, 'group' | 'plural' | 'versions'>,
+  { group, plural, versions }: Omit<ApiResource, 'kind'>,
   { namespace, name }: Partial<Named> = {},
   version = versions[0] ?? 'v1',
 ): string {
@@ -17,23 +26,22 @@ export function pathOf(
   return name ? `${collection}/${encodeURIComponent(name)}` : collection;
 }
 
-export function collectionPath(
-  resource: Resource,
-  version: string,
-  query: Record<string, string>,
-): string {
-  const parameters = Object.entries({ ...query, labelSelector: resource.withLabels?.join() ?? '' });
-  const search = new URLSearchParams(parameters.filter(([, value]) => value));
-  return `${pathOf(resource.kind, {}, version)}?${search.toString()}`;
+export function collectionPath(selection: Selection, version: string, query: StringMap): string {
+  const { namespace, withLabels = [], fieldSelector = {} } = selection;
+  const fields = Object.entries(fieldSelector).map(
+    ([field, value]) => `${field}=${value.replace(/[\\,=]/g, '\\$&')}`,
+  );
+  const parameters = { ...query, labelSelector: withLabels.join(), fieldSelector: fields.join() };
+  const search = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
+  return `${pathOf(selection, { namespace }, version)}?${search.toString()}`;
 }
 
 /** The Accept header that asks for metadata alone, where that is all that is kept. */
 export function acceptFor(
-  resource: Resource,
-  as: string,
-  types = ['application/json'],
+  { metadataOnly }: Selection,
+  as: 'PartialObjectMetadata' | 'PartialObjectMetadataList',
 ): string | undefined {
-  return resource.metadataOnly && types.map((type) => `${type};as=${as};g=meta.k8s.io;v=v1`).join();
+  return metadataOnly && `application/json;as=${as};g=meta.k8s.io;v=v1`;
 }
 
 /** Whether the API server could store an object under this name. */

@@ -1,21 +1,20 @@
 import * as v from 'valibot';
+import { pluralOf } from '../../text/phrases.ts';
+import type { ApiResource } from '../api-resource.ts';
 import { CannotTell } from '../cannot-tell.ts';
-import type { Kind } from '../kinds.ts';
 import { readObject, type KubeObject, type Named } from '../object.ts';
-import type { Resource } from '../resource.ts';
 import { list, read, text } from '../shape.ts';
-import { Indexer } from '../indexer.ts';
 import { describeFailure, hasStatus, type ApiClient } from './api-client.ts';
-import { pagesOf, type ListOptions } from './pages.ts';
-import { groupPath, isPathSafe, pathOf } from './paths.ts';
+import { pagesOf, type PageOptions } from './pages.ts';
+import { groupPath, isPathSafe, pathOf, type Selection } from './paths.ts';
 
 export interface Position {
   readonly version: string;
   resourceVersion: string;
 }
 
-export interface Listing<T extends Named> {
-  readonly table: Indexer<T>;
+export interface Listing<T> {
+  readonly records: readonly T[];
   /** Where a watch takes over. Absent when the cluster does not serve the kind. */
   readonly from?: Position;
 }
@@ -24,63 +23,58 @@ const groupVersions = v.object({ versions: list(v.object({ version: text })) });
 const versionResources = v.object({ resources: list(v.object({ name: text })) });
 
 /** A list, consistent by default, in whichever version the cluster serves. */
-export async function listResource<T extends Named>(
+export async function listObjects<T>(
   api: ApiClient,
-  resource: Resource<T>,
-  options: ListOptions = {},
+  selection: Selection,
+  transform: (object: KubeObject) => T,
+  options: PageOptions = {},
 ): Promise<Listing<T>> {
-  const { kind } = resource;
-  let refusal: unknown;
+  let forbidden: unknown;
   // The versions are tried before discovery is asked, because discovery lags a new CRD.
-  for (const version of kind.versions) {
+  for (const version of selection.versions) {
     try {
-      return await listVersion(api, resource, version, options);
+      const records: T[] = [];
+      const from = { version, resourceVersion: '' };
+      for await (const { metadata, items } of pagesOf(api, selection, version, options)) {
+        for (const item of items) records.push(transform(readObject(item)));
+        from.resourceVersion = metadata.resourceVersion;
+      }
+      return { records, from };
     } catch (error) {
       if (!hasStatus(error, 403, 404)) throw error;
-      if (error.status === 403) refusal = error;
+      if (error.status === 403) forbidden = error;
     }
   }
-  if (!(await isServed(api, kind, options.signal))) return { table: new Indexer(resource, false) };
-  if (refusal instanceof Error) throw refusal;
+  if (!(await isServed(api, selection, options.signal))) return { records: [] };
+  if (forbidden instanceof Error) throw forbidden;
   throw new CannotTell('they are served in no version that this poolguard can read');
 }
 
-async function listVersion<T extends Named>(
-  api: ApiClient,
-  resource: Resource<T>,
-  version: string,
-  options: ListOptions,
-): Promise<Listing<T>> {
-  const table = new Indexer(resource);
-  const from = { version, resourceVersion: '' };
-  for await (const { metadata, items } of pagesOf(api, resource, version, options)) {
-    for (const item of items) table.put(resource.reduce(readObject(item)));
-    from.resourceVersion = metadata.resourceVersion;
-  }
-  return { table, from };
-}
-
 /** Authorization comes first, so a kind that is not installed may answer 403 as well as 404. */
-async function isServed(api: ApiClient, kind: Kind, signal?: AbortSignal): Promise<boolean> {
-  if (!kind.group) return true;
-  const group = (await api.json(`/apis/${kind.group}`, { signal }).catch(ifNotFound)) ?? {};
-  for (const { version } of read(groupVersions, group, 'discovery').versions) {
-    const found = await api.json(groupPath(kind.group, version), { signal }).catch(ifNotFound);
+async function isServed(
+  api: ApiClient,
+  { group, plural }: ApiResource,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  if (!group) return true;
+  const versions = (await api.json(`/apis/${group}`, { signal }).catch(ifNotFound)) ?? {};
+  for (const { version } of read(groupVersions, versions, 'discovery').versions) {
+    const found = await api.json(groupPath(group, version), { signal }).catch(ifNotFound);
     const { resources } = read(versionResources, found ?? {}, 'discovery');
-    if (resources.some(({ name }) => name === kind.plural)) return true;
+    if (resources.some(({ name }) => name === plural)) return true;
   }
   return false;
 }
 
 export async function getObject(
   api: ApiClient,
-  kind: Kind,
+  resource: ApiResource,
   ref: Named,
   signal?: AbortSignal,
 ): Promise<KubeObject | undefined> {
   // The name may come from an annotation, and must not lead to another path.
   if (!isPathSafe(ref.name)) return undefined;
-  const found = await api.json(pathOf(kind, ref), { signal }).catch(ifNotFound);
+  const found = await api.json(pathOf(resource, ref), { signal }).catch(ifNotFound);
   return found === undefined ? undefined : readObject(found);
 }
 
@@ -89,8 +83,8 @@ export function ifNotFound(error: unknown): undefined {
   throw error;
 }
 
-export function unreadable(kind: Kind, error: unknown): CannotTell {
-  return new CannotTell(`${kind.kind}s cannot be read: ${describeFailure(error)}`, {
+export function unreadable({ kind }: ApiResource, error: unknown): CannotTell {
+  return new CannotTell(`${pluralOf(kind)} cannot be read: ${describeFailure(error)}`, {
     cause: error,
   });
 }

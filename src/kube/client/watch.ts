@@ -1,9 +1,8 @@
 import * as v from 'valibot';
 import { readObject, type KubeObject } from '../object.ts';
-import type { Resource } from '../resource.ts';
 import { read } from '../shape.ts';
 import { ApiError, parseJson, type ApiClient } from './api-client.ts';
-import { acceptFor, collectionPath } from './paths.ts';
+import { acceptFor, collectionPath, type Selection } from './paths.ts';
 
 export interface WatchEvent {
   readonly type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
@@ -25,16 +24,16 @@ const event = v.variant('type', [
 /** One watch request. It ends when the server ends it, and throws on anything that is no event. */
 export async function* watch(
   api: ApiClient,
-  resource: Resource,
+  selection: Selection,
   { version, resourceVersion, timeoutSeconds, signal }: WatchOptions,
 ): AsyncGenerator<WatchEvent> {
-  const path = collectionPath(resource, version, {
+  const path = collectionPath(selection, version, {
     watch: 'true',
     allowWatchBookmarks: 'true',
     timeoutSeconds: String(timeoutSeconds),
     resourceVersion,
   });
-  const accept = acceptFor(resource, 'PartialObjectMetadata');
+  const accept = acceptFor(selection, 'PartialObjectMetadata');
   const response = await api.stream(path, { accept, signal });
 
   let partial = '';

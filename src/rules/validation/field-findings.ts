@@ -54,7 +54,7 @@ export class FieldFindings {
   }
 
   cannotTell(field: string, problem: string): void {
-    this.all.push(cannotTell(sentence(this.wording.prefix, field, problem)));
+    this.all.push(cannotTell(sentence(labelled(this.wording.prefix, field), problem)));
   }
 
   #add(
@@ -75,10 +75,14 @@ export class FieldFindings {
         ? `on ${versions.map(shellQuote).join(' and ')}`
         : 'on some releases, and this may be one';
     const quoted = quotable && value && `(${quote(value)})`;
-    const statement = sentence(prefix, field, quoted, problem, rejectedBy && release);
+    const statement = sentence(labelled(prefix, field), quoted, problem, rejectedBy && release);
     const message = sentence(`${statement}.`, excuse);
     this.all.push({ severity, message, remedy: (quotable && hint) || remedy, field });
   }
+}
+
+function labelled(prefix: string | undefined, field: string): string {
+  return [prefix, field].filter(Boolean).join(': ');
 }
 
 function sentence(...parts: (string | false | undefined)[]): string {

@@ -1,30 +1,40 @@
-import { Kinds, type Kind } from '../../kube/kinds.ts';
+import { clusterVersions } from '../../kinds/cluster-versions.ts';
+import { configMaps } from '../../kinds/config-maps.ts';
+import { findKind, KINDS } from '../../kinds/index.ts';
+import type { Kind } from '../../kinds/kind.ts';
+import { machineConfigNodes } from '../../kinds/machine-config-nodes.ts';
+import { machineConfigs } from '../../kinds/machine-configs.ts';
+import { machineOSBuilds } from '../../kinds/machine-os-builds.ts';
+import { nodes } from '../../kinds/nodes.ts';
 import type { KubeObject, Named } from '../../kube/object.ts';
+import { isRecord } from '../../kube/shape.ts';
 import { isRendered } from '../../mco/names.ts';
-import { clusterVersions } from '../../mco/releases.ts';
+import { pluralOf } from '../../text/phrases.ts';
+import type { Coverage } from '../snapshot.ts';
+import type { ListOptions } from '../view.ts';
 
 /** The last 4.x release without each kind. */
-const ABSENT_UNTIL = new Map([
-  [Kinds.MachineConfigNode, 14],
-  [Kinds.MachineOSBuild, 15],
+const ABSENT_UNTIL = new Map<Kind, number>([
+  [machineConfigNodes, 14],
+  [machineOSBuilds, 15],
 ]);
-/** These only ever grant an exception, so without them the rules judge as on most clusters. */
-const OPTIONAL = [Kinds.HostedCluster, Kinds.MachineConfiguration];
 
 /** Tracks what a dump is known to hold: absent from a dump is not absent from the cluster. */
-export class Collection {
-  readonly #kinds = new Set<Kind>(OPTIONAL);
+export class Collection implements Coverage {
+  readonly #kinds = new Set<Kind>(KINDS.filter(({ optional }) => optional));
+  readonly #stripped = new Set<string>();
   readonly #configMapNamespaces = new Set<string>();
   #hasGuestNodes = false;
   readonly #losses: { kind: Kind; path: string; single: boolean }[] = [];
 
   noteObject(kind: Kind, object: KubeObject): void {
     // Input configs alone are what a filtered dump or a Git repository holds.
-    if (kind !== Kinds.MachineConfig || isRendered(object.metadata.name)) this.#kinds.add(kind);
-    if (kind === Kinds.ConfigMap) this.#configMapNamespaces.add(object.metadata.namespace);
-    if (kind !== Kinds.ClusterVersion) return;
+    if (kind !== machineConfigs || isRendered(object.metadata.name)) this.#kinds.add(kind);
+    if (kind === machineConfigs && isStripped(object)) this.#stripped.add(object.metadata.name);
+    if (kind === configMaps) this.#configMapNamespaces.add(object.metadata.namespace);
+    if (kind !== clusterVersions) return;
     const minors = clusterVersions
-      .reduce(object)
+      .transform(object)
       .versions.map((version) => Number(/^4\.(\d+)/.exec(version)?.[1]));
     for (const [later, last] of ABSENT_UNTIL) {
       if (minors.length > 0 && minors.every((minor) => minor <= last)) this.#kinds.add(later);
@@ -38,34 +48,51 @@ export class Collection {
 
   /** Even an empty list shows that its kind was collected. */
   noteList(kind: Kind): void {
-    if (kind !== Kinds.MachineConfig) this.#kinds.add(kind);
+    if (kind !== machineConfigs) this.#kinds.add(kind);
   }
 
   /** A file that could not be read may have held any kind that its place or its text suggests. */
   noteLoss(path: string, placed: Kind | undefined, text: string | undefined): void {
     const mentioned = ({ kind }: Kind): boolean =>
       text === undefined || new RegExp(`kind"?: *"?${kind}(List)?\\b`).test(text);
-    for (const kind of placed ? [placed] : Object.values(Kinds).filter(mentioned)) {
+    for (const kind of placed ? [placed] : KINDS.filter(mentioned)) {
       this.#losses.push({ kind, path, single: path.includes(`/${kind.plural}/`) });
     }
   }
 
-  gapIn(kind: Kind, extent: 'some' | 'all' | Named): string | undefined {
-    if (extent === 'some' && kind === Kinds.Node && this.#hasGuestNodes) return undefined;
-    if (!this.#kinds.has(kind)) return `${kind.kind}s were not collected`;
-    if (extent === 'some') return undefined;
-    if (
-      extent !== 'all' &&
-      kind === Kinds.ConfigMap &&
-      !this.#configMapNamespaces.has(extent.namespace ?? '')
-    ) {
-      return `the ConfigMaps of namespace ${extent.namespace ?? ''} were not collected`;
-    }
-    const lost = this.#losses.some(
-      (loss) =>
-        loss.kind === kind &&
-        (extent === 'all' || !loss.single || loss.path.includes(`/${extent.name}.`)),
-    );
-    return lost ? `some ${kind.kind}s are in a file that could not be read` : undefined;
+  ofList(form: Kind, { consistent }: ListOptions): string | undefined {
+    const kind = findKind(form.group, form.kind) ?? form;
+    if (!consistent && kind === nodes && this.#hasGuestNodes) return undefined;
+    return this.#notCollected(kind) ?? (consistent ? this.#lost(kind) : undefined);
   }
+
+  ofObject(kind: Kind, { namespace = '', name }: Named, found: boolean): string | undefined {
+    if (found) {
+      const stripped = kind === machineConfigs && this.#stripped.has(name);
+      return stripped
+        ? 'the dump has had the files and users removed from its MachineConfigs'
+        : undefined;
+    }
+    if (kind === configMaps && this.#kinds.has(kind) && !this.#configMapNamespaces.has(namespace)) {
+      return `the ConfigMaps of namespace ${namespace} were not collected`;
+    }
+    return this.#notCollected(kind) ?? this.#lost(kind, name);
+  }
+
+  #notCollected(kind: Kind): string | undefined {
+    return this.#kinds.has(kind) ? undefined : `${pluralOf(kind.kind)} were not collected`;
+  }
+
+  #lost(kind: Kind, name?: string): string | undefined {
+    const lost = this.#losses.some(
+      (loss) => loss.kind === kind && (!name || !loss.single || loss.path.includes(`/${name}.`)),
+    );
+    return lost ? `some ${pluralOf(kind.kind)} are in a file that could not be read` : undefined;
+  }
+}
+
+/** An Insights archive has null in place of both. */
+function isStripped({ spec }: KubeObject): boolean {
+  const { storage, passwd } = isRecord(spec) && isRecord(spec.config) ? spec.config : {};
+  return isRecord(storage) && storage.files === null && isRecord(passwd) && passwd.users === null;
 }

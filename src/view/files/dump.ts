@@ -1,5 +1,7 @@
-import { kindOf, type Kind } from '../../kube/kinds.ts';
+import { kindOf } from '../../kinds/index.ts';
+import type { Kind } from '../../kinds/kind.ts';
 import type { KubeObject } from '../../kube/object.ts';
+import { Annotation } from '../../mco/names.ts';
 import { Snapshot } from '../snapshot.ts';
 import { archiveType, entriesInArchive } from './archive.ts';
 import { Collection } from './collection.ts';
@@ -7,11 +9,8 @@ import { documentsIn, listedKind, objectsIn, typeOf, type Document } from './doc
 import { describeFileError, entriesAt, type Entry } from './entries.ts';
 import { placeOf, type Place } from './layout.ts';
 import { admit } from './objects.ts';
-import { trim } from './trim.ts';
 
 export interface DumpOptions {
-  /** Rendered configs whose files and units are wanted. Those of the rest are dropped on arrival. */
-  readonly keepWhole?: ReadonlySet<string> | undefined;
   readonly onFile?: () => void;
 }
 
@@ -28,7 +27,7 @@ const OC_FAILURE = /^(error( from server)?[: ]|unable to connect|the connection 
 /** Reads a folder, an archive or a file of objects. A broken file is named, and the rest is read. */
 export async function loadDump(path: string, options: DumpOptions = {}): Promise<Dump> {
   const archive = await archiveType(path);
-  const reader = new DumpReader(options);
+  const reader = new DumpReader();
   for await (const entry of archive ? entriesInArchive(path, archive) : entriesAt(path)) {
     options.onFile?.();
     const place = placeOf(entry.inside);
@@ -42,8 +41,6 @@ class DumpReader {
   readonly #objects: KubeObject[] = [];
   readonly #guestNodes: KubeObject[] = [];
   readonly #broken: string[] = [];
-
-  constructor(private readonly options: DumpOptions) {}
 
   async read(entry: Entry, place: Place): Promise<void> {
     let text: string | undefined;
@@ -67,7 +64,7 @@ class DumpReader {
   finish(): Dump {
     // The guests go first, so that none hides a Node of the same name that holds a config.
     const objects = [...this.#guestNodes, ...this.#objects];
-    const view = new Snapshot(objects, (kind, extent) => this.#collection.gapIn(kind, extent));
+    const view = new Snapshot(objects, this.#collection);
     return { view, broken: this.#broken, isEmpty: objects.length === 0 };
   }
 
@@ -96,13 +93,20 @@ class DumpReader {
     if (!object.metadata.name) throw new Error(`a ${kind.kind} has no name`);
     if (place.guest) this.#collection.noteGuestNode();
     else this.#collection.noteObject(kind, object);
-    // A copy, because a parsed string keeps the whole of its file in memory.
-    const copy = structuredClone(trim(object, kind, place, this.options.keepWhole));
-    (place.guest ? this.#guestNodes : this.#objects).push(copy);
+    if (place.guest) this.#guestNodes.push(withoutReferences(object));
+    else this.#objects.push(object);
   }
 
   #noteLoss(file: string, error: unknown, kind?: Kind, text?: string): void {
     this.#broken.push(`${file}: ${describeFileError(error)}`);
     this.#collection.noteLoss(file, kind, text);
   }
+}
+
+/** A guest's config annotations mean nothing beside the management cluster's MachineConfigs. */
+function withoutReferences(node: KubeObject): KubeObject {
+  const annotations = Object.entries(node.metadata.annotations).filter(
+    ([key]) => key === Annotation.state || key === Annotation.reason,
+  );
+  return { ...node, metadata: { ...node.metadata, annotations: Object.fromEntries(annotations) } };
 }

@@ -1,4 +1,9 @@
-import { Kinds, type Kind } from '../../kube/kinds.ts';
+import { clusterVersions } from '../../kinds/cluster-versions.ts';
+import { KINDS } from '../../kinds/index.ts';
+import type { Kind } from '../../kinds/kind.ts';
+import { machineConfigs } from '../../kinds/machine-configs.ts';
+import { nodes } from '../../kinds/nodes.ts';
+import { pools } from '../../kinds/pools.ts';
 import { isManifestFile } from './documents.ts';
 
 /** What a file's place in a dump says about it. */
@@ -15,10 +20,10 @@ const INSPECTED =
   /(?:^|\/)(?:cluster-scoped-resources|namespaces\/[^/]+)\/([^/]+)\/([^/.]+)(?:\.\w+$|\/)/;
 const INSIGHTS = /(?:^|\/)config\/(machineconfigs\/|machineconfigpools\/|node\/|version\.json$)/;
 const INSIGHTS_KINDS: Record<string, Kind> = {
-  'machineconfigs/': Kinds.MachineConfig,
-  'machineconfigpools/': Kinds.MachineConfigPool,
-  'node/': Kinds.Node,
-  'version.json': Kinds.ClusterVersion,
+  'machineconfigs/': machineConfigs,
+  'machineconfigpools/': pools,
+  'node/': nodes,
+  'version.json': clusterVersions,
 };
 // Copies from nodes' disks would make a config that is gone from the API look present.
 const NEVER_READ =
@@ -34,10 +39,10 @@ export function placeOf(inside: string): Place | undefined {
   );
   const [, group, plural] = INSPECTED.exec(inside) ?? [];
   if (group) {
-    const kind = Object.values(Kinds).find(
+    const kind = KINDS.find(
       (known) => known.plural === plural && (known.group || 'core') === group,
     );
-    return kind && (!guest || kind === Kinds.Node) ? { kind, guest } : undefined;
+    return kind && (!guest || kind === nodes) ? { kind, guest } : undefined;
   }
   if (NEVER_READ.test(inside)) return undefined;
   const byHand = /^(\.\/)?[^/]+$/.test(inside);

@@ -1,15 +1,12 @@
 import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
-import {
-  apiVersionOf,
-  HYPERSHIFT_GROUP,
-  kindOf,
-  Kinds,
-  MCO_GROUP,
-  type Kind,
-} from '../../kube/kinds.ts';
+import { HYPERSHIFT_GROUP } from '../../hypershift/names.ts';
+import { kindOf, KINDS } from '../../kinds/index.ts';
+import type { Kind } from '../../kinds/kind.ts';
+import { apiVersionOf } from '../../kube/api-resource.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { isRecord, list } from '../../kube/shape.ts';
+import { MCO_GROUP } from '../../mco/names.ts';
 import { documentsIn, isManifestFile, objectsIn, typeOf, type Document } from './documents.ts';
 import { describeFileError, entriesAt } from './entries.ts';
 import { admit } from './objects.ts';
@@ -98,7 +95,7 @@ function refuseMisspelling(item: Document): void {
       .normalize('NFKC')
       .toLowerCase()
       .replace(/[^a-z]/g, '');
-  const meant = Object.values(Kinds).find((known) => letters(known.kind) === letters(kind));
+  const meant = KINDS.find((known) => letters(known.kind) === letters(kind));
   // A group's letters come first, and the version's "v" after them.
   if (
     meant &&

@@ -1,9 +1,9 @@
-import { sourceOf } from '../../hypershift/source.ts';
-import { apiVersionOf, Kinds, type Kind } from '../../kube/kinds.ts';
+import { KINDS } from '../../kinds/index.ts';
+import type { Kind } from '../../kinds/kind.ts';
+import { apiVersionOf, groupKind } from '../../kube/api-resource.ts';
 import { readObject, type KubeObject } from '../../kube/object.ts';
-import { belongsTo } from '../../kube/resource.ts';
 import { isRecord } from '../../kube/shape.ts';
-import { CACHED_RESOURCES } from '../live/resources.ts';
+import { isSelected } from '../snapshot.ts';
 import type { Document } from './documents.ts';
 
 /**
@@ -22,7 +22,8 @@ export function admit(document: Document, kind: Kind): KubeObject {
     },
     `a ${kind.kind}`,
   );
-  if (kind === Kinds.ConfigMap) sourceOf(object);
-  for (const resource of CACHED_RESOURCES) if (belongsTo(resource, object)) resource.reduce(object);
+  for (const form of KINDS.filter((each) => groupKind(each) === groupKind(kind))) {
+    if (isSelected(object, form)) form.transform(object);
+  }
   return object;
 }

@@ -1,41 +1,41 @@
-import type { Kind } from '../../kube/kinds.ts';
-import { keyOf, type KubeObject, type Named } from '../../kube/object.ts';
-import type { Resource } from '../../kube/resource.ts';
-import type { Indexer } from '../../kube/indexer.ts';
-import type { View } from '../view.ts';
+import { indexerOf, type Kind } from '../../kinds/kind.ts';
 import type { ApiClient } from '../../kube/client/api-client.ts';
-import { getObject, listResource, unreadable } from '../../kube/client/reader.ts';
+import { getObject, listObjects, unreadable } from '../../kube/client/reader.ts';
+import type { Store } from '../../kube/indexer.ts';
+import { keyOf, type KubeObject, type Named } from '../../kube/object.ts';
+import type { ListOptions, View } from '../view.ts';
+
+export type Read<T> = (signal?: AbortSignal) => Promise<T>;
 
 /** Reads each thing from the API server when it is first asked for, and then remembers it. */
 export class ApiView implements View {
-  readonly #reads = new Map<unknown, Promise<unknown>>();
+  readonly #reads = new Map<string, Promise<unknown>>();
 
-  constructor(protected readonly api: ApiClient) {}
+  constructor(private readonly api: ApiClient) {}
 
-  cached<T extends Named>(resource: Resource<T>): Promise<Indexer<T>> {
-    return this.confirmed(resource);
+  list<T extends Named>(kind: Kind<T>, options: ListOptions = {}): Promise<Store<T>> {
+    const { namespace, fieldSelector } = options;
+    return this.#once(kind, JSON.stringify([namespace, fieldSelector]), async (signal) => {
+      const selection = { ...kind, namespace, fieldSelector };
+      const { records, from } = await listObjects(this.api, selection, kind.transform, { signal });
+      return indexerOf(kind, records, from !== undefined);
+    });
   }
 
-  confirmed<T extends Named>(resource: Resource<T>): Promise<Indexer<T>> {
-    return this.#once(resource, resource.kind, () => this.list(resource));
+  get(kind: Kind, ref: Named): Promise<KubeObject | undefined> {
+    return this.#once(kind, `/${keyOf(ref)}`, (signal) => getObject(this.api, kind, ref, signal));
   }
 
-  fetch(kind: Kind, ref: Named): Promise<KubeObject | undefined> {
-    return this.#once(`${kind.kind} ${keyOf(ref)}`, kind, () => this.get(kind, ref));
+  /** Reads that have the same key are equal. */
+  protected perform<T>(_key: string, read: Read<T>): Promise<T> {
+    return read();
   }
 
-  protected async list<T extends Named>(resource: Resource<T>): Promise<Indexer<T>> {
-    return (await listResource(this.api, resource)).table;
-  }
-
-  protected get(kind: Kind, ref: Named): Promise<KubeObject | undefined> {
-    return getObject(this.api, kind, ref);
-  }
-
-  #once<T>(key: unknown, kind: Kind, read: () => Promise<T>): Promise<T> {
+  #once<T>(kind: Kind, what: string, read: Read<T>): Promise<T> {
+    const key = kind.id + what;
     const result =
       (this.#reads.get(key) as Promise<T> | undefined) ??
-      read().catch((error: unknown) => Promise.reject(unreadable(kind, error)));
+      this.perform(key, read).catch((error: unknown) => Promise.reject(unreadable(kind, error)));
     this.#reads.set(key, result);
     return result;
   }

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
+import { indexerOf, type Kind } from '../../kinds/kind.ts';
 import { CannotTell } from '../../kube/cannot-tell.ts';
 import type { Named } from '../../kube/object.ts';
-import type { Resource } from '../../kube/resource.ts';
-import type { Indexer } from '../../kube/indexer.ts';
+import type { Indexer, Store } from '../../kube/indexer.ts';
 import {
   ApiError,
   describeFailure,
@@ -11,8 +11,9 @@ import {
   isConnectionError,
   type ApiClient,
 } from '../../kube/client/api-client.ts';
-import { listResource, unreadable, type Listing, type Position } from '../../kube/client/reader.ts';
+import { listObjects, unreadable, type Position } from '../../kube/client/reader.ts';
 import { jitter, pause, withDeadline } from '../../kube/client/timing.ts';
+import { pluralOf } from '../../text/phrases.ts';
 import { watch } from '../../kube/client/watch.ts';
 
 export const INFORMER_TIMING = {
@@ -36,35 +37,35 @@ export interface InformerState {
   drift: number;
 }
 
-/** Keeps one resource's table current, and knows when it is not. */
+/** Keeps the cache of one kind current, and knows when it is not. */
 export class Informer<T extends Named> {
   readonly state: InformerState = { health: 'starting', lastContact: 0, failures: 0, drift: 0 };
-  #table: Indexer<T> | undefined;
+  #indexer: Indexer<T> | undefined;
   #lastError: unknown;
   #retryMs: number;
 
   constructor(
     private readonly api: ApiClient,
-    readonly resource: Resource<T>,
+    readonly kind: Kind<T>,
     private readonly log: Logger,
     private readonly timing = INFORMER_TIMING,
   ) {
     this.#retryMs = timing.firstRetryMs;
   }
 
-  /** Throws CannotTell unless the table can be trusted. */
-  get table(): Indexer<T> {
-    if (this.#table) return this.#table;
-    if (this.state.health === 'failing') throw unreadable(this.resource.kind, this.#lastError);
-    throw new CannotTell(`${this.resource.kind.kind}s have not been read yet`);
+  /** Throws CannotTell unless the cache can be trusted. */
+  get store(): Store<T> {
+    if (this.#indexer) return this.#indexer;
+    if (this.state.health === 'failing') throw unreadable(this.kind, this.#lastError);
+    throw new CannotTell(`${pluralOf(this.kind.kind)} have not been read yet`);
   }
 
   /** Never gives up, and resolves only when stopped. */
   async run(stop: AbortSignal): Promise<void> {
     for (let periodic = false; !stop.aborted;) {
       try {
-        const { table, from } = await this.#list(stop, periodic);
-        if (from) await this.#follow(table, from, stop);
+        const { indexer, from } = await this.#list(stop, periodic);
+        if (from) await this.#follow(indexer, from, stop);
         else await pause(jitter(this.timing.absentMs), stop);
         periodic = from !== undefined;
       } catch (error) {
@@ -74,35 +75,36 @@ export class Informer<T extends Named> {
     }
   }
 
-  async #list(stop: AbortSignal, periodic: boolean): Promise<Listing<T>> {
-    const listing = await withDeadline(this.timing.listMs, stop, (signal) =>
+  async #list(
+    stop: AbortSignal,
+    periodic: boolean,
+  ): Promise<{ indexer: Indexer<T>; from?: Position }> {
+    const { records, from } = await withDeadline(this.timing.listMs, stop, (signal) =>
       // The first list may be a little old, since the watch then catches up. A later one may not.
-      listResource(this.api, this.resource, {
+      listObjects(this.api, this.kind, this.kind.transform, {
         signal,
         mayBeStale: this.state.health === 'starting',
       }),
     );
-    if (periodic && this.#table) this.state.drift += countDifferences(this.#table, listing.table);
-    this.#table = listing.table;
+    const indexer = indexerOf(this.kind, records, from !== undefined);
+    if (periodic && this.#indexer) this.state.drift += countDifferences(this.#indexer, indexer);
+    this.#indexer = indexer;
     this.state.lastContact = Date.now();
-    const health = listing.from ? 'synced' : 'absent';
+    const health = from ? 'synced' : 'absent';
     if (health !== this.state.health) {
-      this.log.info(
-        { resource: this.resource.id, objects: listing.table.size },
-        `informer ${health}`,
-      );
+      this.log.info({ resource: this.kind.id, objects: indexer.size }, `informer ${health}`);
     }
     this.state.health = health;
-    return listing;
+    return { indexer, from };
   }
 
   /** Watches, one short request after another, until a relist is due. */
-  async #follow(table: Indexer<T>, from: Position, stop: AbortSignal): Promise<void> {
+  async #follow(indexer: Indexer<T>, from: Position, stop: AbortSignal): Promise<void> {
     const position = { ...from };
     const relistAt = performance.now() + jitter(this.timing.relistMs);
     for (let broken = false; performance.now() < relistAt;) {
       try {
-        await this.#watchOnce(table, position, stop);
+        await this.#watchOnce(indexer, position, stop);
         broken = false;
         this.#retryMs = this.timing.firstRetryMs;
       } catch (error) {
@@ -113,14 +115,14 @@ export class Informer<T extends Named> {
     }
   }
 
-  async #watchOnce(table: Indexer<T>, position: Position, stop: AbortSignal): Promise<void> {
+  async #watchOnce(indexer: Indexer<T>, position: Position, stop: AbortSignal): Promise<void> {
     const began = performance.now();
     const timeoutSeconds = Math.ceil(jitter(this.timing.watchSeconds));
     await withDeadline(timeoutSeconds * 1000 + this.timing.watchGraceMs, stop, async (signal) => {
       const options = { ...position, timeoutSeconds, signal };
-      for await (const { type, object } of watch(this.api, this.resource, options)) {
-        if (type === 'DELETED') table.delete(object.metadata);
-        else if (type !== 'BOOKMARK') table.put(this.resource.reduce(object));
+      for await (const { type, object } of watch(this.api, this.kind, options)) {
+        if (type === 'DELETED') indexer.delete(object.metadata);
+        else if (type !== 'BOOKMARK') indexer.put(this.kind.transform(object));
         position.resourceVersion = object.metadata.resourceVersion;
         this.state.lastContact = Date.now();
       }
@@ -132,19 +134,19 @@ export class Informer<T extends Named> {
 
   async #recover(error: unknown, stop: AbortSignal): Promise<void> {
     if (stop.aborted) return;
-    // An expired position is routine, and the table stays good until the relist replaces it.
+    // An expired position is routine, and the cache stays good until the relist replaces it.
     const routine = hasStatus(error, 410) && this.#retryMs === this.timing.firstRetryMs;
     const asked = error instanceof ApiError ? error.retryAfterMs : 0;
     const retryMs = Math.round(
       Math.max(jitter(this.#retryMs), Math.min(asked, this.timing.lastRetryMs)),
     );
     if (!routine) {
-      this.#table = undefined;
+      this.#indexer = undefined;
       this.#lastError = error;
       this.state.health = 'failing';
       this.state.failures++;
       this.log.warn(
-        { resource: this.resource.id, cause: describeFailure(error), retryMs },
+        { resource: this.kind.id, cause: describeFailure(error), retryMs },
         'informer failing',
       );
     }
@@ -154,6 +156,6 @@ export class Informer<T extends Named> {
 }
 
 function countDifferences<T extends Named>(cached: Indexer<T>, listed: Indexer<T>): number {
-  const changed = listed.all().filter((record) => !isDeepStrictEqual(record, cached.get(record)));
-  return changed.length + cached.all().filter((record) => !listed.get(record)).length;
+  const changed = listed.list().filter((record) => !isDeepStrictEqual(record, cached.get(record)));
+  return changed.length + cached.list().filter((record) => !listed.get(record)).length;
 }

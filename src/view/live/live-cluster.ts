@@ -1,14 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import type { Logger } from 'pino';
-import type { Kind } from '../../kube/kinds.ts';
-import type { KubeObject, Named } from '../../kube/object.ts';
-import type { Resource } from '../../kube/resource.ts';
-import type { Indexer } from '../../kube/indexer.ts';
-import type { View } from '../view.ts';
+import type { Kind } from '../../kinds/kind.ts';
 import type { ApiClient } from '../../kube/client/api-client.ts';
-import { ApiView } from './api-view.ts';
+import type { Store } from '../../kube/indexer.ts';
+import type { Named } from '../../kube/object.ts';
+import { isNarrowed, type ListOptions, type View } from '../view.ts';
+import { ApiView, type Read } from './api-view.ts';
 import { Informer } from './informer.ts';
-import { getObject, listResource } from '../../kube/client/reader.ts';
 import { SharedRead } from './shared-read.ts';
 
 /** When a review arrived and when its reads must end, as `performance.now()` times. */
@@ -17,17 +15,32 @@ export interface Budget {
   readonly deadline: number;
 }
 
-/** The informers and confirming reads that all of a server's reviews share. */
+/** Deletes that cannot be undone have connections of their own, and never wait behind a write. */
+export type Priority = 'high' | 'normal';
+
+const CONNECTIONS_PER_PRIORITY = 16;
+
+interface Reads {
+  readonly api: ApiClient;
+  readonly shared: Map<string, SharedRead<unknown>>;
+}
+
+/** The informers and live reads that all of a server's reviews share. */
 export class LiveCluster {
   readonly informers: readonly Informer<Named>[];
-  readonly #confirmations = new Map<Resource, SharedRead<Indexer<Named>>>();
+  readonly #reads: Record<Priority, Reads>;
 
   constructor(
     readonly api: ApiClient,
-    resources: readonly Resource[],
+    watched: readonly Kind[],
     log: Logger,
   ) {
-    this.informers = resources.map((resource) => new Informer(api, resource, log));
+    this.informers = watched.map((kind) => new Informer(api, kind, log));
+    const reads = (): Reads => ({
+      api: api.withOwnConnections(CONNECTIONS_PER_PRIORITY),
+      shared: new Map(),
+    });
+    this.#reads = { high: reads(), normal: reads() };
   }
 
   /** Each informer has synced or failed once. */
@@ -37,10 +50,11 @@ export class LiveCluster {
 
   async run(stop: AbortSignal): Promise<void> {
     await Promise.all(this.informers.map((informer) => informer.run(stop)));
+    for (const { api } of Object.values(this.#reads)) api.close();
   }
 
-  view(budget: Budget): View {
-    return new ReviewView(this, budget);
+  view(budget: Budget, priority: Priority = 'normal'): View {
+    return new CachedView(this.informers, this.#reads[priority], budget);
   }
 
   /** A view for work that starts now. */
@@ -48,44 +62,34 @@ export class LiveCluster {
     const arrived = performance.now();
     return this.view({ arrived, deadline: arrived + ms });
   }
-
-  cached<T extends Named>(resource: Resource<T>): Indexer<T> {
-    const informer = this.informers.find((candidate) => candidate.resource === resource);
-    if (!informer) throw new Error(`no informer watches ${resource.id}`);
-    return informer.table as Indexer<T>;
-  }
-
-  confirmation<T extends Named>(resource: Resource<T>): SharedRead<Indexer<T>> {
-    const shared =
-      this.#confirmations.get(resource) ??
-      new SharedRead<Indexer<Named>>(
-        async (signal) => (await listResource(this.api, resource, { signal })).table,
-      );
-    this.#confirmations.set(resource, shared);
-    return shared as SharedRead<Indexer<T>>;
-  }
 }
 
-class ReviewView extends ApiView {
+/** Lists from the informers where it can. Its other reads are shared, and end at the deadline. */
+class CachedView extends ApiView {
   #signal: AbortSignal | undefined;
 
   constructor(
-    private readonly cluster: LiveCluster,
+    private readonly informers: readonly Informer<Named>[],
+    private readonly reads: Reads,
     private readonly budget: Budget,
   ) {
-    super(cluster.api);
+    super(reads.api);
   }
 
-  override cached<T extends Named>(resource: Resource<T>): Promise<Indexer<T>> {
-    return new Promise((resolve) => resolve(this.cluster.cached(resource)));
+  override async list<T extends Named>(
+    kind: Kind<T>,
+    options: ListOptions = {},
+  ): Promise<Store<T>> {
+    const informer = this.informers.find((each) => each.kind === kind);
+    if (!informer || options.consistent || isNarrowed(options)) return super.list(kind, options);
+    return informer.store as Store<T>;
   }
 
-  protected override list<T extends Named>(resource: Resource<T>): Promise<Indexer<T>> {
-    return this.cluster.confirmation(resource).since(this.budget.arrived, this.#deadline());
-  }
-
-  protected override get(kind: Kind, ref: Named): Promise<KubeObject | undefined> {
-    return getObject(this.api, kind, ref, this.#deadline());
+  protected override perform<T>(key: string, read: Read<T>): Promise<T> {
+    const { shared } = this.reads;
+    const same = shared.get(key) ?? new SharedRead(read, () => shared.delete(key));
+    shared.set(key, same);
+    return same.since(this.budget.arrived, this.#deadline()) as Promise<T>;
   }
 
   /** Made on first use, since most reviews are answered from the cache and need no timer. */

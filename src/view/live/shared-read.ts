@@ -22,11 +22,17 @@ export class SharedRead<T> {
   #queued = new Set<Waiter<T>>();
   #resting = false;
 
-  constructor(private readonly read: (signal: AbortSignal) => Promise<T>) {}
+  constructor(
+    private readonly read: (signal: AbortSignal) => Promise<T>,
+    private readonly onIdle?: () => void,
+  ) {}
 
   /** @param arrived A `performance.now()` time. */
   since(arrived: number, giveUp: AbortSignal): Promise<T> {
-    if (giveUp.aborted) return Promise.reject(timedOut());
+    if (giveUp.aborted) {
+      this.#startNext();
+      return Promise.reject(timedOut());
+    }
     let leave = (): void => undefined;
     return new Promise<T>((resolve, reject) => {
       const waiter = { resolve, reject };
@@ -58,7 +64,11 @@ export class SharedRead<T> {
   }
 
   #startNext(): void {
-    if (this.#flight || this.#resting || this.#queued.size === 0) return;
+    if (this.#flight || this.#resting) return;
+    if (this.#queued.size === 0) {
+      this.onIdle?.();
+      return;
+    }
     const waiters = this.#queued;
     const controller = new AbortController();
     this.#queued = new Set();
@@ -68,6 +78,7 @@ export class SharedRead<T> {
       this.#flight = undefined;
       waiters.forEach(settle);
       if (this.#queued.size > 0) this.#rest(performance.now() - began);
+      else this.onIdle?.();
     };
     this.read(controller.signal).then(
       (value) => land((waiter) => waiter.resolve(value)),

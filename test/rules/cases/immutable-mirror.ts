@@ -81,7 +81,7 @@ export const cases = [
     update: [edited, holding(o.kubeletPayload(110))],
     says: ['has wedged'],
   }),
-  edit('warned', 'mirrors are unreadable', edited, { unreadable: ['ConfigMap'], undecided: true }),
+  edit('warned', 'mirrors are unreadable', edited, { unreadable: ['ConfigMap'], cannotTell: true }),
 
   {
     verdict: 'denied',

@@ -365,14 +365,14 @@ export const cases = [
   {
     verdict: 'warned',
     name: 'gzip that inflates past the limit',
-    undecided: true,
+    cannotTell: true,
     cluster,
     create: mc(source(gzipped(Buffer.alloc(2 ** 25)), { compression: 'gzip' })),
   },
   {
     verdict: 'warned',
     name: 'a redacted copy',
-    undecided: true,
+    cannotTell: true,
     cluster,
     create: mc(units({ name: 'a.service', contents: { _REDACTED: 'x', length: 1 } })),
   },
@@ -435,7 +435,7 @@ export const cases = [
   {
     verdict: 'warned',
     name: 'more values than the limit',
-    undecided: true,
+    cannotTell: true,
     cluster,
     create: mc(o.withFiles(...Array(20_000).fill({}))),
   },

@@ -262,7 +262,7 @@ export const cases = [
   {
     verdict: 'warned',
     name: "the pool's config is gone",
-    undecided: true,
+    cannotTell: true,
     cluster: [running()[0]],
     create: mc(disks),
   },

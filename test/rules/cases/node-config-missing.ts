@@ -44,6 +44,6 @@ export const cases = [
     'warned',
     'MachineConfigs are unreadable',
     { desiredConfig: 'rendered-typo' },
-    { unreadable: ['MachineConfig'], undecided: true },
+    { unreadable: ['MachineConfig'], cannotTell: true },
   ),
 ];

@@ -115,7 +115,7 @@ export const cases = [
     ['an alias inside its anchor', 'a: &a [*a]'],
     ['too many values', `a: [${'1,'.repeat(60_000)}]`],
     ['too many documents', `${mc}---\n`.repeat(201)],
-  ].map(([name, text]) => ({ ...config('warned', name, text), undecided: true })),
+  ].map(([name, text]) => ({ ...config('warned', name, text), cannotTell: true })),
   { verdict: 'allowed', name: 'a ConfigMap that no pool references', create: broken },
 
   tuning('allowed', 'a Tuned', { tuning: tuned }),

@@ -35,12 +35,12 @@ export const cases = [
   row('allowed', 'the held config only has its name', [], { cluster: [o.rendered(NAME), onIt] }),
   row('overridden', 'by the annotation', [onIt], {
     delete: o.annotated(infra, { 'poolguard.dev/allow': 'pool-in-use' }),
-    says: ['Held configs stay', 'foreground delete waits'],
+    says: ['in use stay', 'foreground delete waits'],
   }),
-  row('denied', 'Nodes are unreadable', [], { unreadable: ['Node'], undecided: true }),
+  row('denied', 'Nodes are unreadable', [], { unreadable: ['Node'], cannotTell: true }),
   row('denied', 'a held config is unreadable', [], {
     cluster: [onIt],
     unreadable: ['MachineConfig'],
-    undecided: true,
+    cannotTell: true,
   }),
 ];

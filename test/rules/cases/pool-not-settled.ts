@@ -33,7 +33,7 @@ export const cases = [
   }),
   row('denied', 'pools are unreadable', poolThatIs(), {
     unreadable: ['MachineConfigPool'],
-    undecided: true,
+    cannotTell: true,
   }),
   row('allowed', 'a bad input is named like a rendered config', poolThatIs('Degraded'), {
     delete: o.machineConfig(NAME, {}, 'gpu-a100'),

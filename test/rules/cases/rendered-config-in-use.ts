@@ -104,7 +104,7 @@ export const cases = [
     ...free(`${kind}s are unreadable`),
     unreadable: [kind],
     verdict: 'denied',
-    undecided: true,
+    cannotTell: true,
   })),
   {
     ...held('a holder is known, and builds are unreadable', o.settledNode('a', NAME), 'Node a'),
@@ -114,13 +114,13 @@ export const cases = [
     ...free('MachineConfigNodes are unreadable'),
     unreadable: ['MachineConfigNode'],
     verdict: 'warned',
-    undecided: true,
+    cannotTell: true,
   },
   {
     name: 'an input config, while Nodes are unreadable',
     unreadable: ['Node'],
     delete: o.machineConfig('99-bad'),
     verdict: 'warned',
-    undecided: true,
+    cannotTell: true,
   },
 ];

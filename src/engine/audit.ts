@@ -1,0 +1,17 @@
+import type { Context } from '../rules/rule.ts';
+import type { View } from '../view/view.ts';
+import { attempt, judge, type Attempt, type Judgement } from './judge.ts';
+import { allows, overrideOn } from './override.ts';
+import { actionOf, type Policy } from './policy.ts';
+
+/** Runs the rules over what is stored. An override excuses an object's content, and never damage. */
+export async function auditRules(view: View, policy: Policy, context: Context): Promise<Judgement> {
+  const attempts: Attempt[] = [];
+  for (const rule of policy.rules.filter((each) => actionOf(policy, each) !== 'off')) {
+    attempts.push(await attempt(rule, () => rule.audit?.(view, context) ?? []));
+  }
+  return judge(attempts, policy, {
+    isOverridden: async ({ id, judgesContent }, { object }) =>
+      Boolean(judgesContent && object && allows(await overrideOn(view, object, context.now), id)),
+  });
+}

@@ -1,0 +1,34 @@
+import type { NodePool } from '../kinds/node-pools.ts';
+import type { Named } from '../kube/object.ts';
+
+export const HYPERSHIFT_GROUP = 'hypershift.openshift.io';
+/** Its value is "true", but empty on 4.17. */
+export const MIRROR_LABEL = `${HYPERSHIFT_GROUP}/mirrored-config`;
+export const NODE_POOL_LABEL = `${HYPERSHIFT_GROUP}/nodePool`;
+
+const MAX_NAME = 63;
+const HASH_LENGTH = 8;
+
+export function controlPlaneNamespace(pool: Pick<NodePool, 'namespace' | 'clusterName'>): string {
+  return `${pool.namespace}-${pool.clusterName.replaceAll('.', '-')}`;
+}
+
+/** Nothing on a mirror names its source, so the way there is always forwards from the pool. */
+export function mirrorRef(pool: NodePool, source: string): Required<Named> {
+  return { namespace: controlPlaneNamespace(pool), name: mirrorName(source, pool.name) };
+}
+
+/** The name that HyperShift gives a source's mirror. Some come out illegal, as they do there. */
+export function mirrorName(source: string, pool: string): string {
+  const whole = `${source}-${pool}`;
+  if (whole.length <= MAX_NAME) return whole;
+  const room = MAX_NAME - HASH_LENGTH - pool.length - 2;
+  if (room >= 0) return `${source.slice(0, room)}-${fnv1a(source)}-${pool}`;
+  return `${source.slice(0, MAX_NAME - HASH_LENGTH - 1)}-${fnv1a(whole)}`;
+}
+
+export function fnv1a(text: string): string {
+  let hash = 0x811c9dc5;
+  for (const byte of Buffer.from(text)) hash = Math.imul(hash ^ byte, 0x01000193);
+  return (hash >>> 0).toString(16).padStart(HASH_LENGTH, '0');
+}

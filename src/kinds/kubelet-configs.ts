@@ -1,0 +1,8 @@
+import { MCO_GROUP } from '../mco/names.ts';
+import { defineKind } from './kind.ts';
+
+export const kubeletConfigs = defineKind({
+  group: MCO_GROUP,
+  kind: 'KubeletConfig',
+  transform: ({ metadata: { name } }) => ({ name }),
+});

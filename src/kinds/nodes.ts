@@ -1,0 +1,85 @@
+import * as v from 'valibot';
+import { flag, list, read, section, text, type StringMap } from '../kube/shape.ts';
+import { Annotation } from '../mco/names.ts';
+import {
+  NODE_REFERENCES,
+  nodeReferences,
+  referenceKeys,
+  type NodeReferences,
+} from '../mco/references.ts';
+import { defineKind } from './kind.ts';
+
+export interface Node extends NodeReferences {
+  readonly name: string;
+  readonly labels: StringMap;
+  readonly state: string;
+  /** The daemon's free text, which may quote file contents. Only the command line shows it. */
+  readonly reason: string;
+  readonly desiredDrain: string;
+  readonly lastAppliedDrain: string;
+  readonly unschedulable: boolean;
+  /** Without their heartbeats, which would change the record every few minutes. */
+  readonly conditions: readonly { type: string; status: string; lastTransitionTime: string }[];
+  /** Its CPU capacity, as a quantity. */
+  readonly cpus: string;
+}
+
+const MAX_REASON = 1024;
+
+const shape = v.object({
+  spec: section({ unschedulable: flag }),
+  status: section({
+    conditions: list(v.object({ type: text, status: text, lastTransitionTime: text })),
+    capacity: section({ cpu: v.nullish(v.union([v.string(), v.number()]), '') }),
+  }),
+});
+
+const annotationIn = (side: string): string =>
+  `(has(${side}.metadata.annotations) && key in ${side}.metadata.annotations ? ${side}.metadata.annotations[key] : '')`;
+
+export const nodes = defineKind<Node>({
+  group: '',
+  kind: 'Node',
+  webhook: {
+    entry: 'nodes',
+    matchConditions: {
+      'config-annotation-changes': [
+        `['${Annotation.currentConfig}', '${Annotation.desiredConfig}'].exists(key,`,
+        `  ${annotationIn('object')} !=`,
+        `  ${annotationIn('oldObject')})`,
+      ].join('\n'),
+    },
+  },
+  transform(object) {
+    const { name, labels, annotations } = object.metadata;
+    const { spec, status } = read(shape, object, 'a Node');
+    return {
+      name,
+      labels,
+      ...nodeReferences(annotations),
+      state: annotations[Annotation.state] || 'Done',
+      reason: annotations[Annotation.reason]?.slice(0, MAX_REASON) ?? '',
+      desiredDrain: annotations[Annotation.desiredDrain] ?? '',
+      lastAppliedDrain: annotations[Annotation.lastAppliedDrain] ?? '',
+      unschedulable: spec.unschedulable,
+      conditions: status.conditions,
+      cpus: String(status.capacity.cpu),
+    };
+  },
+  indexKeys,
+});
+
+/** Only the configs that each Node names. Every allowed delete waits for a list of these. */
+export const nodeMetadata = defineKind<NodeReferences & { name: string }>({
+  group: '',
+  kind: 'Node',
+  id: 'node-metadata',
+  verbs: ['list'],
+  metadataOnly: true,
+  transform: ({ metadata: { name, annotations } }) => ({ name, ...nodeReferences(annotations) }),
+  indexKeys,
+});
+
+function indexKeys(node: NodeReferences): string[] {
+  return NODE_REFERENCES.flatMap((field) => referenceKeys(field, node[field]));
+}
