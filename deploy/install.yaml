@@ -314,8 +314,12 @@ webhooks:
           !request.userInfo.username.startsWith('system:serviceaccount:openshift-machine-config-operator:') &&
           !request.userInfo.username.startsWith('system:serviceaccount:openshift-cluster-node-tuning-operator:') &&
           !(request.userInfo.username in ["system:serviceaccount:hypershift:operator","system:serviceaccount:poolguard:poolguard"])
-      - name: config-annotation-changes
+      - name: config-annotation-or-role-changes
         expression: |-
           ['machineconfiguration.openshift.io/currentConfig', 'machineconfiguration.openshift.io/desiredConfig'].exists(key,
             (has(object.metadata.annotations) && key in object.metadata.annotations ? object.metadata.annotations[key] : '') !=
-            (has(oldObject.metadata.annotations) && key in oldObject.metadata.annotations ? oldObject.metadata.annotations[key] : ''))
+            (has(oldObject.metadata.annotations) && key in oldObject.metadata.annotations ? oldObject.metadata.annotations[key] : '')) ||
+          (has(object.metadata.labels) ? object.metadata.labels : {}).exists(key, key.startsWith('node-role.kubernetes.io/') &&
+            !(key in (has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}) && oldObject.metadata.labels[key] == object.metadata.labels[key])) ||
+          (has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}).exists(key, key.startsWith('node-role.kubernetes.io/') &&
+            !(key in (has(object.metadata.labels) ? object.metadata.labels : {}) && object.metadata.labels[key] == oldObject.metadata.labels[key]))

@@ -3,6 +3,8 @@ import { clusterVersions } from './cluster-versions.ts';
 import { configMaps, generatedKubeletConfigs, mirrors } from './config-maps.ts';
 import { controllerConfigs } from './controller-configs.ts';
 import { hostedClusters } from './hosted-clusters.ts';
+import { imageConfigs } from './image-configs.ts';
+import { clusterImagePolicies, imagePolicies } from './image-policies.ts';
 import { infrastructures } from './infrastructures.ts';
 import type { Kind } from './kind.ts';
 import { kubeletConfigs } from './kubelet-configs.ts';
@@ -11,9 +13,11 @@ import { machineConfigs } from './machine-configs.ts';
 import { machineConfigurations } from './machine-configurations.ts';
 import { machineOSBuilds } from './machine-os-builds.ts';
 import { machineOSConfigs } from './machine-os-configs.ts';
+import { MIRROR_KINDS } from './mirror-sets.ts';
 import { nodePools } from './node-pools.ts';
 import { nodeMetadata, nodes } from './nodes.ts';
 import { pools } from './pools.ts';
+import { runtimeConfigs } from './runtime-configs.ts';
 
 /**
  * In the order in which manifests are applied, so that each finds what it refers to. A kind comes
@@ -33,6 +37,11 @@ export const KINDS: readonly Kind[] = [
   generatedKubeletConfigs,
   machineConfigs,
   kubeletConfigs,
+  runtimeConfigs,
+  clusterImagePolicies,
+  imagePolicies,
+  ...MIRROR_KINDS,
+  imageConfigs,
   nodes,
   nodeMetadata,
   machineConfigNodes,

@@ -65,3 +65,8 @@ export function specChanges(...fields: string[]): string {
     `  ${valueIn('oldObject')})`,
   ].join('\n');
 }
+
+/** CEL for the labels or the annotations of `object` or `oldObject`, which may have none. */
+export function metadataMap(side: string, field: 'labels' | 'annotations'): string {
+  return `(has(${side}.metadata.${field}) ? ${side}.metadata.${field} : {})`;
+}

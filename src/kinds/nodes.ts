@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { flag, list, read, section, text, type StringMap } from '../kube/shape.ts';
+import { NODE_ROLE_PREFIX } from '../mco/membership.ts';
 import { Annotation } from '../mco/names.ts';
 import {
   NODE_REFERENCES,
@@ -7,7 +8,7 @@ import {
   referenceKeys,
   type NodeReferences,
 } from '../mco/references.ts';
-import { defineKind } from './kind.ts';
+import { defineKind, metadataMap } from './kind.ts';
 
 export interface Node extends NodeReferences {
   readonly name: string;
@@ -37,16 +38,24 @@ const shape = v.object({
 const annotationIn = (side: string): string =>
   `(has(${side}.metadata.annotations) && key in ${side}.metadata.annotations ? ${side}.metadata.annotations[key] : '')`;
 
+const hasOwnRole = (side: string, other: string): string =>
+  [
+    `${metadataMap(side, 'labels')}.exists(key, key.startsWith('${NODE_ROLE_PREFIX}') &&`,
+    `  !(key in ${metadataMap(other, 'labels')} && ${other}.metadata.labels[key] == ${side}.metadata.labels[key]))`,
+  ].join('\n');
+
 export const nodes = defineKind<Node>({
   group: '',
   kind: 'Node',
   webhook: {
     entry: 'nodes',
     matchConditions: {
-      'config-annotation-changes': [
+      'config-annotation-or-role-changes': [
         `['${Annotation.currentConfig}', '${Annotation.desiredConfig}'].exists(key,`,
         `  ${annotationIn('object')} !=`,
-        `  ${annotationIn('oldObject')})`,
+        `  ${annotationIn('oldObject')}) ||`,
+        `${hasOwnRole('object', 'oldObject')} ||`,
+        hasOwnRole('oldObject', 'object'),
       ].join('\n'),
     },
   },

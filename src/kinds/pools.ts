@@ -13,7 +13,7 @@ import {
 } from '../kube/shape.ts';
 import { MCO_GROUP } from '../mco/names.ts';
 import { POOL_REFERENCES, referenceKeys } from '../mco/references.ts';
-import { defineKind } from './kind.ts';
+import { defineKind, metadataMap, specChanges } from './kind.ts';
 
 export interface Pool {
   readonly name: string;
@@ -57,6 +57,21 @@ export const pools = defineKind<Pool>({
   kind: 'MachineConfigPool',
   shortName: 'mcp',
   irreversiblePrefix: '',
+  webhook: {
+    matchConditions: {
+      // KubeletConfigs and ContainerRuntimeConfigs select a pool by its labels.
+      'settings-or-labels-change': [
+        specChanges(
+          'machineConfigSelector',
+          'nodeSelector',
+          'maxUnavailable',
+          'paused',
+          'osImageStream',
+        ),
+        `${metadataMap('object', 'labels')} != ${metadataMap('oldObject', 'labels')}`,
+      ].join(' ||\n'),
+    },
+  },
   transform(object) {
     const { name, uid, labels } = object.metadata;
     const { spec, status } = read(shape, object, 'a MachineConfigPool');

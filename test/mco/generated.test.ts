@@ -115,7 +115,7 @@ describe('ContainerRuntimeConfigs', () => {
 
 describe('registries', () => {
   const mirrorSet = (kind, key, rules) =>
-    readMirrorSet(readObject({ kind, metadata: { name: 'm' }, spec: { [key]: rules } }));
+    readMirrorSet(readObject({ kind, metadata: { name: 'm' }, spec: { [key]: rules } }), kind);
   const idms = (...rules) => mirrorSet('ImageDigestMirrorSet', 'imageDigestMirrors', rules);
   const itms = (...rules) => mirrorSet('ImageTagMirrorSet', 'imageTagMirrors', rules);
   const icsp = (...rules) =>

@@ -79,18 +79,21 @@ export function readImageConfig(object: KubeObject): ImageConfig {
   };
 }
 
-const RULES_FIELD = new Map([
-  ['ImageDigestMirrorSet', 'imageDigestMirrors'],
-  ['ImageTagMirrorSet', 'imageTagMirrors'],
-  ['ImageContentSourcePolicy', 'repositoryDigestMirrors'],
-]);
+export const MIRROR_RULES_FIELD = {
+  ImageDigestMirrorSet: 'imageDigestMirrors',
+  ImageTagMirrorSet: 'imageTagMirrors',
+  ImageContentSourcePolicy: 'repositoryDigestMirrors',
+};
 const rulesShape = list(section({ source: text, mirrors: scopes, mirrorSourcePolicy: text }));
 
-export function readMirrorSet(object: KubeObject): MirrorSet {
-  const origin = originOf(object);
-  const key = RULES_FIELD.get(object.kind) ?? '';
+export function readMirrorSet(
+  object: KubeObject,
+  kind: keyof typeof MIRROR_RULES_FIELD,
+): MirrorSet {
+  const origin = { kind, name: object.metadata.name };
+  const key = MIRROR_RULES_FIELD[kind];
   const shape = v.object({ spec: section({ [key]: rulesShape }) });
-  const rules = read(shape, object, `an ${object.kind}`).spec[key] ?? [];
+  const rules = read(shape, object, `an ${kind}`).spec[key] ?? [];
   return {
     ...origin,
     rules: rules.map(({ source, mirrors, mirrorSourcePolicy }, index) => ({
@@ -98,8 +101,8 @@ export function readMirrorSet(object: KubeObject): MirrorSet {
       mirrors: entries(origin, `spec.${key}[${index}].mirrors`, mirrors),
       // An ImageContentSourcePolicy has no such field, and the API server drops it.
       neverContactSource:
-        mirrorSourcePolicy === 'NeverContactSource' && object.kind !== 'ImageContentSourcePolicy',
-      pull: object.kind === 'ImageTagMirrorSet' ? 'tag-only' : 'digest-only',
+        mirrorSourcePolicy === 'NeverContactSource' && kind !== 'ImageContentSourcePolicy',
+      pull: kind === 'ImageTagMirrorSet' ? 'tag-only' : 'digest-only',
     })),
   };
 }
