@@ -1,11 +1,14 @@
 import type { Layout } from '../kube/conform.ts';
-import { MCO_GROUP } from '../mco/names.ts';
+import { RUNTIME_SETTINGS } from '../mco/generated/container-runtime.ts';
 import { MACHINE_CONFIG_SPEC } from '../mco/machine-config-spec.ts';
+import { MCO_GROUP } from '../mco/names.ts';
 import type { PayloadDocument } from './payload.ts';
 
 export const MACHINE_CONFIG = `${MCO_GROUP}/v1 MachineConfig`;
 export const KUBELET_CONFIG = `${MCO_GROUP}/v1 KubeletConfig`;
 export const RUNTIME_CONFIG = `${MCO_GROUP}/v1 ContainerRuntimeConfig`;
+export const DIGEST_MIRROR_SET = 'config.openshift.io/v1 ImageDigestMirrorSet';
+export const CONTENT_SOURCE_POLICY = 'operator.openshift.io/v1alpha1 ImageContentSourcePolicy';
 export const IMAGE_POLICY_V1 = 'config.openshift.io/v1 ClusterImagePolicy';
 export const TUNED = 'tuned.openshift.io/v1 Tuned';
 export const PERFORMANCE_PROFILE = 'performance.openshift.io/v2 PerformanceProfile';
@@ -16,18 +19,7 @@ export const METADATA = {
   labels: 'strings',
   annotations: 'strings',
 } as const;
-export const RUNTIME_SPEC = {
-  containerRuntimeConfig: {
-    pidsLimit: 'integer',
-    logLevel: 'string',
-    logSizeMax: 'any',
-    overlaySize: 'any',
-    defaultRuntime: 'string',
-    additionalLayerStores: 'any',
-    additionalImageStores: 'any',
-    additionalArtifactStores: 'any',
-  },
-} as const;
+export const RUNTIME_SPEC = { containerRuntimeConfig: RUNTIME_SETTINGS } as const;
 
 export interface ConfigKind {
   /** The fields of `spec` that the operator decodes, less those that it overwrites. */
@@ -54,14 +46,8 @@ const CONFIG_KINDS = new Map<string, ConfigKind>([
     },
   ],
   [RUNTIME_CONFIG, { spec: RUNTIME_SPEC }],
-  [
-    'operator.openshift.io/v1alpha1 ImageContentSourcePolicy',
-    { spec: { repositoryDigestMirrors: digestMirrors }, hashedAsText: true },
-  ],
-  [
-    'config.openshift.io/v1 ImageDigestMirrorSet',
-    { spec: { imageDigestMirrors: digestMirrors }, hashedAsText: true },
-  ],
+  [CONTENT_SOURCE_POLICY, { spec: { repositoryDigestMirrors: digestMirrors }, hashedAsText: true }],
+  [DIGEST_MIRROR_SET, { spec: { imageDigestMirrors: digestMirrors }, hashedAsText: true }],
   ['config.openshift.io/v1alpha1 ClusterImagePolicy', imagePolicy],
   [IMAGE_POLICY_V1, imagePolicy],
 ]);

@@ -1,4 +1,6 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Server } from 'node:https';
+import { Readable } from 'node:stream';
 import type { FastifyInstance } from 'fastify';
 import { BadRequest } from './admission-request.ts';
 
@@ -12,15 +14,23 @@ const TIMEOUT_MS = 15_000;
 /** Bounds the memory that request bodies take: large ones are read one at a time, and never slowly. */
 export function limitLargeBodies(app: FastifyInstance<Server>): void {
   let lastAnswered: Promise<unknown> = Promise.resolve();
-  app.addHook('onRequest', (request, reply, done) => {
-    const timer = setTimeout(() => {
-      if (!request.raw.complete) request.raw.destroy();
-    }, TIMEOUT_MS);
-    const answered = new Promise((resolve) => reply.raw.once('close', resolve));
-    void answered.then(() => clearTimeout(timer));
-
-    if (Number(request.headers['content-length']) <= LARGE_BYTES) done();
-    else lastAnswered = lastAnswered.then(() => done()).then(() => answered);
+  const takeTurn = (response: ServerResponse): Promise<unknown> => {
+    const turn = lastAnswered;
+    const answered = new Promise((resolve) => response.once('close', resolve));
+    lastAnswered = turn.then(() => answered);
+    return turn;
+  };
+  app.addHook('preParsing', (request, reply, body, done) => {
+    const isSmall = Number(request.headers['content-length']) <= LARGE_BYTES;
+    done(
+      null,
+      isSmall
+        ? body
+        : Readable.from(
+            inTurn(request.raw, () => takeTurn(reply.raw)),
+            { objectMode: false },
+          ),
+    );
   });
 
   // "__proto__" is a legal key in a ConfigMap, and JSON.parse leaves it a mere key.
@@ -35,6 +45,26 @@ export function limitLargeBodies(app: FastifyInstance<Server>): void {
       else done(new BadRequest(`the body holds more than ${MAX_VALUES} values`, 413));
     },
   );
+}
+
+/** Waits by the bytes that have come, so that a client that only promises many holds no turn. */
+async function* inTurn(
+  request: IncomingMessage,
+  takeTurn: () => Promise<unknown>,
+): AsyncGenerator<Buffer> {
+  const cutOffLater = (): NodeJS.Timeout => setTimeout(() => request.destroy(), TIMEOUT_MS).unref();
+  let timer = cutOffLater();
+  let size = 0;
+  for await (const chunk of request as AsyncIterable<Buffer>) {
+    if (size <= LARGE_BYTES && size + chunk.length > LARGE_BYTES) {
+      clearTimeout(timer);
+      await takeTurn();
+      timer = cutOffLater();
+    }
+    size += chunk.length;
+    yield chunk;
+  }
+  clearTimeout(timer);
 }
 
 function countValues(json: string): number {

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import https from 'node:https';
 import tls from 'node:tls';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { memoryMiB } from '../../bench/measure.ts';
@@ -148,18 +149,33 @@ describeLive('bad clients', () => {
     const deep = Buffer.from('['.repeat(2 ** 24));
     const bodies = Array(8).fill([real, real, dense, deep]).flat();
     const [answers] = await Promise.all([
-      Promise.all(bodies.map((body) => post(server, body).catch(() => ({ status: 408 })))),
+      Promise.all(bodies.map((body) => post(server, body))),
       expectServing(),
     ]);
-    // On a slow machine the last in the queue may be told that it is too late, or be cut off.
-    const served = answers
-      .map(({ status }, index) => [status, bodies[index] === real ? 200 : 413])
-      .filter(([status]) => status !== 408);
-    expect(served.length).toBeGreaterThan(0);
-    for (const [status, expected] of served) expect(status).toBe(expected);
+    expect(answers.map(({ status }) => status)).toEqual(
+      bodies.map((body) => (body === real ? 200 : 413)),
+    );
 
     expectWithinLimit(guard);
     await expectServing();
+  });
+
+  test('in a burst of costly writes, each is denied or said to be unchecked, and a delete is decided', async () => {
+    const bomb = `data:;base64,${gzipSync(Buffer.alloc(15 * 2 ** 20)).toString('base64')}`;
+    const costly = o.withFiles(
+      o.file('/etc/a', { mode: 644, contents: { source: bomb, compression: 'gzip' } }),
+    );
+    const send = (review) => post(server, review, { path: '/validate?timeout=2s' });
+    const writes = Array.from({ length: 200 }, (_, index) =>
+      send(reviewOf('CREATE', o.machineConfig(`50-${index}`, costly))),
+    );
+    await expectServing();
+    for (const { response } of await Promise.all(writes)) {
+      expect(response.status?.message ?? response.warnings.join()).toMatch(
+        response.allowed ? /\[cannot-tell\]/ : /\[machineconfig-invalid\]/,
+      );
+    }
+    expectWithinLimit(guard);
   });
 
   test('a start among large ConfigMaps that pose as mirrors stays under it too', async () => {

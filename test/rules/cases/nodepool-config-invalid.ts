@@ -222,6 +222,14 @@ export const cases = [
     cluster: [o.payload('r', runtime(name))],
     create: pool(['r'], [], { spec: { osImageStream: { name: 'rhel-10' } } }),
   })),
+  {
+    verdict: 'denied',
+    name: 'only the OS stream changes, to one without runc',
+    cluster: [o.payload('r', runtime('runc'))],
+    update: ['rhel-9', 'rhel-10'].map((name) =>
+      pool(['r'], [], { spec: { osImageStream: { name } } }),
+    ),
+  },
 
   ...[
     ['denied', 53],

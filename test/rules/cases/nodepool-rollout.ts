@@ -39,7 +39,52 @@ const retune = (verdict, name, update, ...says) => ({
 const [pods1, pods2, pods3] = [1, 2, 3].map((pods) => o.payload('mine', o.kubeletPayload(pods)));
 const frozen = [pool(), o.mirror(pods1, pool())];
 
+const inPlace = (verdict, name, spec, ...says) => ({
+  verdict,
+  name: `in place: ${name}`,
+  cluster: [pool({ management: { upgradeType: 'InPlace' } })],
+  update: [{}, spec].map((each) => o.payload('mine', o.machineConfig('50-mine', each))),
+  says,
+});
+const runtime = (path) =>
+  JSON.stringify({
+    apiVersion: `${o.MCO}/v1`,
+    kind: 'ContainerRuntimeConfig',
+    spec: { containerRuntimeConfig: { additionalImageStores: [{ path }] } },
+  });
+const including = (profiles, value) =>
+  o.tuned('t', `[main]\ninclude=${profiles}\n[variables]\na=${value}`);
+const respec = (verdict, name, spec) => ({
+  verdict,
+  name,
+  cluster: [source],
+  update: [pool(), pool(spec)],
+});
+
 export const cases = [
+  inPlace('warned', 'a file', o.withFiles(o.file('/etc/a')), 'drained and rebooted'),
+  inPlace(
+    'allowed',
+    'an SSH key',
+    o.ignition({ passwd: { users: [{ name: 'core', sshAuthorizedKeys: ['a'] }] } }),
+  ),
+  edit('warned', 'an additional image store', runtime('/var/b'), runtime('/var/a')),
+  retune(
+    'warned',
+    'a Tuned that includes realtime',
+    [1, 2].map((n) => including('openshift-node,realtime', n)),
+    'may roll',
+  ),
+  retune(
+    'allowed',
+    'a Tuned that includes a stock profile',
+    [1, 2].map((n) => including('openshift-node', n)),
+  ),
+  respec('warned', 'the release changes', {
+    release: { image: 'registry.example/release:4.20.1' },
+  }),
+  respec('warned', 'the OS stream changes', { osImageStream: { name: 'rhel-10' } }),
+  respec('allowed', 'it is scaled', { replicas: 7 }),
   {
     ...inPool('warned', 'two pools share it'),
     cluster: [

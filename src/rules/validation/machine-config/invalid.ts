@@ -44,10 +44,14 @@ export function validateSpecTypes({ spec }: Manifest, findings: FieldFindings): 
 }
 
 /** Whether a pool is certain to fail on this config, to render or on its nodes, whatever else it merges. */
-export function stopsPool(manifest: Manifest, versions: readonly string[]): boolean {
+export function stopsPool(
+  manifest: Manifest,
+  versions: readonly string[],
+  firstBoot = false,
+): boolean {
   const spec = readSpec(manifest);
   const findings = new FieldFindings({ versions });
-  if (!spec.redacted) validateAsMco(spec, findings, false);
+  if (!spec.redacted) validateAsMco(spec, findings, firstBoot);
   refuseReadOnlyPaths(manifest, findings);
   return findings.all.some(({ severity }) => severity === 'error');
 }

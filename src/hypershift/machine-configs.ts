@@ -1,0 +1,48 @@
+import { memoize } from '../kube/memoize.ts';
+import { peek, readObject, type KubeObject } from '../kube/object.ts';
+import { isRecord } from '../kube/shape.ts';
+import type { MachineConfigManifest } from '../mco/digest.ts';
+import { generateRuntimeConfigs } from '../mco/generated/container-runtime.ts';
+import { generateKubeletConfigs } from '../mco/generated/kubelet.ts';
+import { readPoolScopedConfig } from '../mco/generated/pool-scoped-config.ts';
+import { generateRegistriesConfigs } from '../mco/generated/registries.ts';
+import { ROLE_LABEL } from '../mco/names.ts';
+import { readMirrorSet } from '../mco/registries/config.ts';
+import {
+  CONTENT_SOURCE_POLICY,
+  DIGEST_MIRROR_SET,
+  KUBELET_CONFIG,
+  MACHINE_CONFIG,
+  RUNTIME_CONFIG,
+} from './payload-kinds.ts';
+import type { PayloadDocument } from './payload.ts';
+import { documentsOf, type NodePoolConfig } from './source.ts';
+
+/** The operator makes every document apply to the one pool that MCO renders for a NodePool. */
+const WORKER = { name: 'worker', labels: { [ROLE_LABEL]: 'worker' } };
+
+const asObject = memoize(({ kind, content }: PayloadDocument): KubeObject => {
+  const spec = isRecord(content.spec) ? content.spec : {};
+  const selector =
+    kind === 'MachineConfig' ? {} : { machineConfigPoolSelector: { matchLabels: WORKER.labels } };
+  const metadata = { name: peek(content, 'name') ?? kind, labels: WORKER.labels };
+  return readObject({ kind, metadata, spec: { ...spec, ...selector } });
+});
+
+/** What MCO merges for a NodePool, apart from its own templates and what tuning generates. */
+export const machineConfigsOf = memoize((config: NodePoolConfig): MachineConfigManifest[] => {
+  const objects = (kind: string): KubeObject[] => documentsOf(config, kind).map(asObject);
+  const mirrorSets = [
+    ...objects(DIGEST_MIRROR_SET).map((each) => readMirrorSet(each, 'ImageDigestMirrorSet')),
+    ...objects(CONTENT_SOURCE_POLICY).map((each) =>
+      readMirrorSet(each, 'ImageContentSourcePolicy'),
+    ),
+  ];
+  const generated = [
+    ...generateKubeletConfigs(objects(KUBELET_CONFIG).map(readPoolScopedConfig), [WORKER]),
+    ...generateRuntimeConfigs(objects(RUNTIME_CONFIG).map(readPoolScopedConfig), [WORKER]),
+    ...(generateRegistriesConfigs({ image: undefined, mirrorSets, payload: undefined }, [WORKER]) ??
+      []),
+  ];
+  return [...objects(MACHINE_CONFIG), ...generated.map(({ manifest }) => manifest)];
+});
