@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { CONTROL_PLANE, howToGet, installPrograms } from '../sandbox/binaries.ts';
+import { benchCheck } from './check.ts';
 import { benchDump } from './dump.ts';
 import { interleave, median, memoryMiB, record } from './measure.ts';
 import { Rig } from './rig.ts';
@@ -95,6 +96,7 @@ if (missing.length > 0) {
 console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model ?? 'unknown'}\n`);
 console.log('| Measure | Figure | Target | |\n|---|---|---|---|');
 if (!flags['skip-dump']) await benchDump();
+await benchCheck();
 
 const rig = await Rig.start();
 for (const size of flags.sizes.split(',').map(Number)) {

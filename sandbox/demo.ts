@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { colour } from '../src/cli/terminal.ts';
+import { readObject } from '../src/kube/object.ts';
 import { loadManifests } from '../src/view/files/manifests.ts';
 import { messageOf } from '../src/text/escape.ts';
 import { CONTROL_PLANE, howToGet, installPrograms, requireProgram } from './binaries.ts';
@@ -59,7 +60,8 @@ async function withoutControlPlane(): Promise<void> {
 
 async function withControlPlane(plane: ControlPlane, keep: boolean): Promise<void> {
   await installCrds(plane.api);
-  for (const { object } of (await loadManifests([CLUSTER])).manifests) {
+  for (const { document } of (await loadManifests([CLUSTER], [])).manifests) {
+    const object = readObject(document);
     if (object.metadata.namespace) await ensureNamespace(plane.api, object.metadata.namespace);
     const { name, namespace, labels, annotations } = object.metadata;
     await create(plane.api, { ...object, metadata: { name, namespace, labels, annotations } });

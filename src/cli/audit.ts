@@ -42,7 +42,7 @@ async function run(flags: ViewFlags & RuleFlags & { output: Format }): Promise<v
   if (!(await isAuditable(view))) {
     const cause = broken[0] ?? (flags.from === undefined ? report.notChecked[0] : undefined);
     throw new Error(
-      `nothing to audit in ${flags.from ?? 'this cluster'}: ${cause ?? 'it holds no Nodes, pools, MachineConfigs or NodePools'}`,
+      `nothing to audit in ${flags.from?.join(', ') ?? 'this cluster'}: ${cause ?? 'it holds no Nodes, pools, MachineConfigs or NodePools'}`,
     );
   }
   for (const file of broken) report.addNotChecked(file);

@@ -24,7 +24,7 @@ export async function connect(choice: ClusterChoice): Promise<ApiClient> {
 }
 
 export interface ViewFlags extends ClusterChoice {
-  readonly from?: string | undefined;
+  readonly from?: readonly string[] | undefined;
 }
 
 export interface Opened {
@@ -33,6 +33,8 @@ export interface Opened {
   readonly broken: readonly string[];
   /** It is a dump, and holds no object of a kind that poolguard reads. */
   readonly isEmpty?: boolean;
+  /** When a dump was taken, if anything in it says. */
+  readonly collectedAt?: Date | undefined;
 }
 
 /** The dump that `--from` names, or else the cluster. */

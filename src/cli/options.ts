@@ -40,8 +40,12 @@ function parseRuleAction(setting: string): [string, Action] {
 export function fromOption(): Option {
   return new Option(
     '--from <path>',
-    'read a dump: a must-gather or other folder, a .tar.gz, or `oc get` output',
-  );
+    'read a dump: a must-gather or other folder, a .tar.gz, or `oc get` output; repeatable',
+  ).argParser(repeatable);
+}
+
+export function repeatable(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
 }
 
 export function outputOption(...formats: string[]): Option {

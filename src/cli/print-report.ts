@@ -4,7 +4,7 @@ import type { JudgedFinding } from '../engine/judge.ts';
 import { keyOf } from '../kube/object.ts';
 import type { ObjectReference } from '../rules/finding.ts';
 import { printable } from '../text/escape.ts';
-import { count } from '../text/phrases.ts';
+import { count, listing } from '../text/phrases.ts';
 import { toSarif } from './sarif.ts';
 import { colour, COULD_NOT_RUN, errorLine, FOUND_ERRORS, printJson } from './terminal.ts';
 
@@ -12,37 +12,74 @@ export type Format = 'text' | 'json' | 'sarif';
 
 const INDENT = ' '.repeat('warning  '.length);
 
+/** A repository may hold hundreds of templates. */
+const MAX_NOT_CHECKED = 30;
+
 /** Prints the report, and sets the exit status by it. */
 export function printReport(report: Report, format: Format): void {
-  const findings = report.findings.map(toJson);
-  const failures = [...report.failures];
-  const notChecked = [...report.notChecked, ...failures];
-  const errors = findings.filter(({ severity }) => severity === 'error').length;
-  if (errors > 0) process.exitCode = FOUND_ERRORS;
-  if (failures.length > 0) process.exitCode = COULD_NOT_RUN;
-  for (const failure of failures) process.stderr.write(errorLine(failure));
+  conclude(report);
+  const json = reportJson(report);
+  if (format === 'json') printJson(json);
+  else if (format === 'sarif') {
+    printJson(toSarif(json.findings, json.notChecked, [...report.failures]));
+  } else if (!hasOnlyFailures(report)) console.log(describeReport(report));
+}
 
-  if (format === 'json') printJson({ findings, notChecked });
-  else if (format === 'sarif') printJson(toSarif(findings, notChecked, failures));
-  else if (failures.length === 0 || findings.length > 0) {
-    const blocks = findings.map(describe);
-    if (notChecked.length > 0) {
-      blocks.push(
-        [colour.bold('Not checked:'), ...notChecked.map((cause) => `  ${printable(cause)}`)].join(
-          '\n',
-        ),
-      );
-    }
-    const total =
-      findings.length > 0
-        ? `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`
-        : 'No findings';
-    console.log(
-      [...blocks, `${total}${notChecked.length > 0 ? ' in what could be checked' : ''}.`].join(
-        '\n\n',
-      ),
-    );
+/** Sets the exit status, and says on standard error what makes it 2. */
+export function conclude({ findings, failures, notChecked, isStrict }: Report): void {
+  const strictly = `${count(notChecked.length, 'thing')} could not be checked, and --strict is set`;
+  const causes = [...failures, ...(isStrict && notChecked.length > 0 ? [strictly] : [])];
+  if (findings.some(({ severity }) => severity === 'error')) process.exitCode = FOUND_ERRORS;
+  if (causes.length > 0) process.exitCode = COULD_NOT_RUN;
+  for (const cause of causes) process.stderr.write(errorLine(cause));
+}
+
+/** Then the lines on standard error say all that there is to say. */
+export function hasOnlyFailures({ failures, findings, examined }: Report): boolean {
+  return failures.size > 0 && findings.length === 0 && !examined?.objects;
+}
+
+export interface ReportJson {
+  readonly findings: readonly FindingJson[];
+  readonly notChecked: readonly string[];
+  readonly checked: number | undefined;
+}
+
+export function reportJson({ findings, notChecked, failures, examined }: Report): ReportJson {
+  return {
+    findings: findings.map(toJson),
+    notChecked: [...notChecked, ...failures],
+    checked: examined?.objects,
+  };
+}
+
+/** The findings, what was not checked, and the totals. */
+export function describeReport(report: Report): string {
+  const { findings, notChecked } = reportJson(report);
+  const blocks = findings.map(describe);
+  if (notChecked.length > 0) {
+    blocks.push(listing(colour.bold('Not checked:'), notChecked.map(printable), MAX_NOT_CHECKED));
   }
+  return [...blocks, describeTotals(report)].join('\n\n');
+}
+
+export function describeTotals(report: Report): string {
+  const { findings, notChecked } = reportJson(report);
+  const { examined } = report;
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const found =
+    findings.length > 0
+      ? `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`
+      : 'No findings';
+  const total = `${found}${notChecked.length > 0 ? ' in what could be checked' : ''}.`;
+  if (!examined) return total;
+
+  const { objects, files, leftOut } = examined;
+  const rest = leftOut > 0 ? `; ${count(leftOut, 'file')} not checked` : '';
+  if (objects > 0) {
+    return `${total}\nChecked ${count(objects, 'object')} in ${count(files, 'file')}${rest}.`;
+  }
+  return `Nothing was checked: no object that poolguard can judge was found${rest}.`;
 }
 
 /** The keys of the JSON output, which programs rely on. */

@@ -1,6 +1,8 @@
+import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import manifest from '../../package.json' with { type: 'json' };
+import { keyOf } from '../kube/object.ts';
 import { RULES } from '../rules/index.ts';
 import type { FindingJson } from './print-report.ts';
 
@@ -15,13 +17,11 @@ export function toSarif(
     fullDescription: { text: docs.prevents },
     help: { text: docs.wayOut },
   }));
-  const results = findings.map(({ rule, severity, message, remedy, file = '', line = 1 }) => ({
-    ruleId: rule,
-    level: severity,
-    message: { text: `${message}\n${remedy}` },
-    locations: [
-      { physicalLocation: { artifactLocation: { uri: toUri(file) }, region: { startLine: line } } },
-    ],
+  const results = findings.map((finding) => ({
+    ruleId: finding.rule,
+    level: finding.severity,
+    message: { text: `${finding.message}\n${finding.remedy}` },
+    locations: [locationOf(finding)],
   }));
   const toolExecutionNotifications = notChecked.map((text) => ({
     level: failures.includes(text) ? 'error' : 'note',
@@ -38,6 +38,16 @@ export function toSarif(
       },
     ],
   };
+}
+
+/** What came from a pipe or an archive lies in no file that a viewer could open. */
+function locationOf({ object, file = '', line = 1 }: FindingJson): object {
+  const logicalLocations = [
+    { name: object.name, fullyQualifiedName: `${object.kind}/${keyOf(object)}`, kind: 'resource' },
+  ];
+  if (!existsSync(file) || !statSync(file).isFile()) return { logicalLocations };
+  const physicalLocation = { artifactLocation: { uri: toUri(file) }, region: { startLine: line } };
+  return { physicalLocation, logicalLocations };
 }
 
 function toUri(file: string): string {

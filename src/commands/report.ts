@@ -7,10 +7,22 @@ export interface Position {
   readonly line?: number | undefined;
 }
 
+export interface Examined {
+  /** How many were judged, and in how many files they lie. */
+  readonly objects: number;
+  readonly files: number;
+  /** The files of which some or all could not be judged. */
+  readonly leftOut: number;
+}
+
 /** What a command found, and what it could not look at. */
 export class Report {
   /** What kept the command from doing all of its job. Any of these means exit status 2. */
   readonly failures = new Set<string>();
+  /** Set by a command that reads manifests. */
+  examined: Examined | undefined;
+  /** Anything that was not checked means exit status 2 as well. */
+  isStrict = false;
   readonly #findings = new Map<string, JudgedFinding & Position>();
   readonly #notChecked = new Map<string, Set<string>>();
 

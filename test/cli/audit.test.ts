@@ -342,7 +342,7 @@ describe('dumps', () => {
     [
       'gzip that is no tar',
       () => join(scratch({ 'a.gz': gzipSync('x'.repeat(2000)) }), 'a.gz'),
-      'cannot read the archive',
+      'it holds no Nodes',
     ],
     [
       'a cut-off archive',

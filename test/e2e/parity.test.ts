@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { OPEN_CRDS } from '../../sandbox/crds.ts';
 import { locate } from '../../sandbox/store.ts';
 import { VALIDATING } from '../../sandbox/webhooks.ts';
-import { checkFiles } from '../../src/cli/check.ts';
+import { runManifests } from '../../src/cli/manifest-run.ts';
 import { RULES } from '../../src/rules/index.ts';
 import { oneLine } from '../../src/text/phrases.ts';
 import { describeLiveWith, useCluster } from '../support/cluster.ts';
@@ -97,7 +97,7 @@ describeLiveWith('helm')('check --live and the webhook', () => {
     await load(stored);
     try {
       const filename = [cluster.plane.write('manifest.json', JSON.stringify(subject))];
-      const report = await checkFiles({
+      const { report } = await runManifests({
         filename,
         live: true,
         kubeconfig: cluster.plane.kubeconfig,

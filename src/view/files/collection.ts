@@ -12,6 +12,7 @@ import { isRendered } from '../../mco/names.ts';
 import { pluralOf } from '../../text/phrases.ts';
 import type { Coverage } from '../snapshot.ts';
 import type { ListOptions } from '../view.ts';
+import { mentions } from './signs.ts';
 
 /** The last 4.x release without each kind. */
 const ABSENT_UNTIL = new Map<Kind, number>([
@@ -53,8 +54,7 @@ export class Collection implements Coverage {
 
   /** A file that could not be read may have held any kind that its place or its text suggests. */
   noteLoss(path: string, placed: Kind | undefined, text: string | undefined): void {
-    const mentioned = ({ kind }: Kind): boolean =>
-      text === undefined || new RegExp(`kind"?: *"?${kind}(List)?\\b`).test(text);
+    const mentioned = (kind: Kind): boolean => text === undefined || mentions(text, kind);
     for (const kind of placed ? [placed] : KINDS.filter(mentioned)) {
       this.#losses.push({ kind, path, single: path.includes(`/${kind.plural}/`) });
     }

@@ -3,33 +3,74 @@ import { countLineBreaks, parseDocument, splitDocuments, type Chunk } from '../.
 
 export type Document = Record<string, unknown>;
 
-export function isManifestFile(path: string): boolean {
-  return /\.(ya?ml|json)$/i.test(path);
+/** What a command leaves in place of its output when it fails, and `2>&1` was in force. */
+export function isErrorMessage(text: string): boolean {
+  return /^(error( from server)?[: ]|unable to connect|the connection to the server)/i.test(text);
 }
+
+/** Part of a file is lost to kubectl too, which says nothing. */
+export class Overwritten extends Error {}
+
+export interface ReadOptions {
+  /** Receives the line on which each mapping and list starts. */
+  readonly lines?: WeakMap<object, number>;
+  /** Hears of each part that cannot be read. The other parts still are. */
+  onLoss(error: unknown): void;
+}
+
+const ALL_OR_NOTHING: ReadOptions = {
+  onLoss(error) {
+    throw error;
+  },
+};
 
 /** A file's documents as kubectl reads them: YAML or JSON, one or many. Empty ones are skipped. */
-export function* documentsIn(text: string, lines?: WeakMap<object, number>): Generator<Document> {
-  if (text.includes('\0')) throw new Error('it is not text');
-  for (const chunk of splitDocuments(text)) {
-    for (const part of splitJsonStream(chunk)) {
-      // JSON is YAML, and only that parser knows lines, but JSON's own is far quicker.
-      const value = (!lines && tryJson(part.text)) || parseDocument(part, { lines });
-      if (isRecord(value)) yield value;
-      // As `jq .items` prints them. Other lists, such as JSON patches, have no kinds.
-      else if (Array.isArray(value)) yield* value.filter(isRecord).filter(({ kind }) => kind);
+export function* documentsIn(text: string, options = ALL_OR_NOTHING): Generator<Document> {
+  try {
+    if (text.includes('\0')) throw new Error('it is not text');
+    for (const chunk of splitDocuments(text)) {
+      for (const part of splitJsonStream(chunk)) yield* readChunk(part, options);
     }
+  } catch (error) {
+    options.onLoss(error);
   }
 }
 
-/** Objects that follow each other with nothing between, as `jq` prints them. */
-function* splitJsonStream(chunk: Chunk): Generator<Chunk> {
-  let { line } = chunk;
-  for (const text of /^\s*\{/.test(chunk.text)
-    ? chunk.text.split(/(?<=\}\s{0,8}\n)(?=\{)/)
-    : [chunk.text]) {
-    yield { text, line };
-    line += countLineBreaks(text);
+function readChunk(chunk: Chunk, options: ReadOptions): Document[] {
+  const { lines } = options;
+  try {
+    // JSON is YAML, and only that parser knows lines, but JSON's own is far quicker.
+    const value = (!lines && tryJson(chunk.text)) || parseDocument(chunk, { lines });
+    const [, second] = chunk.text.matchAll(/^apiVersion:/gm);
+    if (second) {
+      const line = chunk.line + countLineBreaks(chunk.text.slice(0, second.index));
+      const problem = `line ${line} starts another object with no "---" before it`;
+      options.onLoss(new Overwritten(`${problem}, so only the last one is read`));
+    }
+    // `jq .items` prints a list.
+    return [value].flat().filter(isRecord);
+  } catch (error) {
+    options.onLoss(error);
+    return [];
   }
+}
+
+const JSON_STRING_OR_BRACE = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/g;
+
+/** Objects that follow each other with nothing between, as `jq` prints them or `cat` joins them. */
+function* splitJsonStream({ text, line }: Chunk): Generator<Chunk> {
+  let start = 0;
+  let depth = 0;
+  const isStream = /^\s*\{\s*"/.test(text) && /\}\s*\{/.test(text);
+  for (const { 0: token, index } of isStream ? text.matchAll(JSON_STRING_OR_BRACE) : []) {
+    if (token === '{') depth++;
+    if (token !== '}' || --depth > 0) continue;
+    const object = text.slice(start, index + 1);
+    yield { text: object, line };
+    line += countLineBreaks(object);
+    start = index + 1;
+  }
+  yield { text: text.slice(start), line };
 }
 
 function tryJson(text: string): unknown {
@@ -66,4 +107,13 @@ export function typeOf({ apiVersion, kind }: Document): { apiVersion: string; ki
     apiVersion: typeof apiVersion === 'string' ? apiVersion : '',
     kind: typeof kind === 'string' ? kind : '',
   };
+}
+
+/** The keys and indexes in a field such as `spec.config[0].name`. */
+export function stepsOf(field: string): string[] {
+  return field.match(/[^.[\]]+/g) ?? [];
+}
+
+export function valueAt(root: unknown, steps: readonly string[]): unknown {
+  return steps.reduce((value, step) => (value as Document | null | undefined)?.[step], root);
 }

@@ -1,13 +1,20 @@
 import { kindOf } from '../../kinds/index.ts';
 import type { Kind } from '../../kinds/kind.ts';
+import { CollectionTime } from '../../kube/collection-time.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { Annotation } from '../../mco/names.ts';
 import { Snapshot } from '../snapshot.ts';
-import { archiveType, entriesInArchive } from './archive.ts';
 import { Collection } from './collection.ts';
-import { documentsIn, listedKind, objectsIn, typeOf, type Document } from './documents.ts';
+import {
+  documentsIn,
+  isErrorMessage,
+  listedKind,
+  objectsIn,
+  typeOf,
+  type Document,
+} from './documents.ts';
 import { describeFileError, entriesAt, type Entry } from './entries.ts';
-import { placeOf, type Place } from './layout.ts';
+import { isTimestampFile, placeOf, type Place } from './layout.ts';
 import { admit } from './objects.ts';
 
 export interface DumpOptions {
@@ -19,53 +26,65 @@ export interface Dump {
   /** The files that could not be read, each with its cause. */
   readonly broken: string[];
   readonly isEmpty: boolean;
+  /** The "now" of what it holds, if anything in it says. */
+  readonly collectedAt: Date | undefined;
 }
 
-/** What `oc get … > file 2>&1` leaves when it fails. */
-const OC_FAILURE = /^(error( from server)?[: ]|unable to connect|the connection to the server)/i;
-
-/** Reads a folder, an archive or a file of objects. A broken file is named, and the rest is read. */
-export async function loadDump(path: string, options: DumpOptions = {}): Promise<Dump> {
-  const archive = await archiveType(path);
+/** Reads folders, archives or files of objects as one dump. A broken file is named, and the rest is read. */
+export async function loadDump(paths: readonly string[], options: DumpOptions = {}): Promise<Dump> {
   const reader = new DumpReader();
-  for await (const entry of archive ? entriesInArchive(path, archive) : entriesAt(path)) {
-    options.onFile?.();
-    const place = placeOf(entry.inside);
-    if (place) await reader.read(entry, place);
+  for (const path of paths) {
+    for await (const entry of entriesAt(path)) {
+      options.onFile?.();
+      await reader.read(entry);
+    }
   }
   return reader.finish();
 }
 
 class DumpReader {
   readonly #collection = new Collection();
+  readonly #time = new CollectionTime();
   readonly #objects: KubeObject[] = [];
   readonly #guestNodes: KubeObject[] = [];
   readonly #broken: string[] = [];
 
-  async read(entry: Entry, place: Place): Promise<void> {
+  async read(entry: Entry): Promise<void> {
+    if (isTimestampFile(entry.inside)) {
+      this.#time.noteTimestampFile(await entry.text().catch(() => ''));
+    }
+    const place = placeOf(entry);
+    if (!place) return;
     let text: string | undefined;
+    const losses: unknown[] = [];
     try {
       const content = await entry.text();
       if (place.kind ?? place.byHand) {
         if (!content.trim()) throw new Error('it is empty');
-        if (OC_FAILURE.test(content)) throw new Error('it holds an error message');
+        if (isErrorMessage(content)) throw new Error('it holds an error message');
       }
       text = content;
       let useful = false;
-      for (const document of documentsIn(text)) {
+      for (const document of documentsIn(text, { onLoss: (error) => losses.push(error) })) {
         if (this.#take(document, place, entry.path)) useful = true;
       }
       if (place.kind && !useful) throw new Error(`it holds no ${place.kind.kind}`);
     } catch (error) {
-      this.#noteLoss(entry.path, error, place.kind, text);
+      losses.push(error);
     }
+    if (losses.length > 0) this.#noteLoss(entry.path, losses[0], place.kind, text);
   }
 
   finish(): Dump {
     // The guests go first, so that none hides a Node of the same name that holds a config.
     const objects = [...this.#guestNodes, ...this.#objects];
     const view = new Snapshot(objects, this.#collection);
-    return { view, broken: this.#broken, isEmpty: objects.length === 0 };
+    return {
+      view,
+      broken: this.#broken,
+      isEmpty: objects.length === 0,
+      collectedAt: this.#time.value,
+    };
   }
 
   /** Returns whether the document is a list, or an object of a known kind. */
@@ -91,6 +110,7 @@ class DumpReader {
 
   #keep(object: KubeObject, kind: Kind, place: Place): void {
     if (!object.metadata.name) throw new Error(`a ${kind.kind} has no name`);
+    this.#time.noteObject(object);
     if (place.guest) this.#collection.noteGuestNode();
     else this.#collection.noteObject(kind, object);
     if (place.guest) this.#guestNodes.push(withoutReferences(object));

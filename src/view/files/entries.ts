@@ -1,12 +1,10 @@
-import { createReadStream } from 'node:fs';
-import { open, readdir, realpath, stat } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { Readable } from 'node:stream';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { createReadStream, type Dirent } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { extname, join } from 'node:path';
 import { isRecord } from '../../kube/shape.ts';
 import { messageOf } from '../../text/escape.ts';
-
-export const MAX_FILE_MIB = 256;
+import { entriesInArchive } from './archive.ts';
+import { readText, refuseOversize, unpack, type Bytes } from './bytes.ts';
 
 /** A file, wherever it lies. One in an archive can be read only until the next is asked for. */
 export interface Entry {
@@ -14,85 +12,78 @@ export interface Entry {
   readonly path: string;
   /** Below the folder or archive that was named; empty for a file that was named itself. */
   readonly inside: string;
+  /** It is a folder that could not be opened or a link that leads nowhere, and `text` says which. */
+  readonly isClosed?: boolean;
   text(): Promise<string>;
 }
 
-/** The files under a folder, or the one file, or for "-" standard input. */
-export async function* entriesAt(path: string): AsyncGenerator<Entry> {
-  if (path === '-') {
-    if (process.stdin.isTTY) throw new Error('"-" reads standard input, and nothing is piped in');
-    yield { path: '<stdin>', inside: '', text: () => readText(process.stdin) };
-  } else if ((await stat(path).catch(cannotRead(path))).isDirectory()) {
-    yield* walk(path, '');
-  } else {
-    yield fileEntry(path, '');
+/** What cannot be opened and has no extension may be a whole folder of manifests. */
+export function mayHoldObjects({ inside, isClosed = false }: Entry): boolean {
+  return !inside || /\.(ya?ml|json)(\.gz)?$/i.test(inside) || (isClosed && !extname(inside));
+}
+
+/** The files in a folder or an archive, or the one file. "-" is standard input. */
+export async function* entriesAt(given: string): AsyncGenerator<Entry> {
+  if (given === '-' && process.stdin.isTTY) {
+    throw new Error('"-" reads standard input, and nothing is piped in');
   }
+  if (given !== '-' && (await stat(given).catch(cannotRead(given))).isDirectory()) {
+    yield* walk(given, '', new Set());
+    return;
+  }
+  const [path, source] = given === '-' ? ['<stdin>', process.stdin] : [given, openFile(given)];
+  const { bytes, isTar } = await unpack(source).catch(cannotRead(path));
+  if (isTar) yield* entriesInArchive(path, bytes);
+  else yield { path, inside: '', text: () => readText(bytes) };
 }
 
 /** @param seen The folders already read, since a link may lead in a circle. */
-async function* walk(
-  root: string,
-  folder: string,
-  seen = new Set<string>(),
-): AsyncGenerator<Entry> {
+async function* walk(root: string, folder: string, seen: Set<string>): AsyncGenerator<Entry> {
   const path = join(root, folder);
-  const real = await realpath(path).catch(cannotRead(path));
-  if (seen.has(real)) return;
-  seen.add(real);
+  let children: Dirent[];
+  try {
+    const real = await realpath(path);
+    children = seen.has(real) ? [] : await readdir(path, { withFileTypes: true });
+    seen.add(real);
+  } catch (error) {
+    if (!folder) cannotRead(path)(error);
+    yield closed(path, folder, describeFileError(error));
+    return;
+  }
 
-  const children = await readdir(path, { withFileTypes: true }).catch(cannotRead(path));
   for (const child of children.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (child.name.startsWith('.') || child.name === 'node_modules') continue;
     const inside = folder ? `${folder}/${child.name}` : child.name;
     const file = join(root, inside);
-    // A link that leads nowhere counts as a file, so that it is named if it is wanted.
     const target = child.isSymbolicLink() ? await stat(file).catch(() => undefined) : child;
-    if (target?.isDirectory()) yield* walk(root, inside, seen);
-    else if (!target || target.isFile()) yield fileEntry(file, inside);
+    if (!target) yield closed(file, inside, 'it is a link that leads nowhere');
+    else if (target.isDirectory()) yield* walk(root, inside, seen);
+    else if (target.isFile()) yield { path: file, inside, text: () => textOf(file) };
   }
 }
 
-function fileEntry(path: string, inside: string): Entry {
-  return {
-    path,
-    inside,
-    text: async () =>
-      readText(createReadStream(path, { highWaterMark: 2 ** 18 }), (await stat(path)).size),
-  };
+function closed(path: string, inside: string, cause: string): Entry {
+  return { path, inside, isClosed: true, text: () => Promise.reject(new Error(cause)) };
 }
 
-export async function readText(
-  stream: Readable | AsyncIterable<Buffer>,
-  declaredSize = 0,
-): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    size += (chunk as Buffer).length;
-    if (Math.max(size, declaredSize) > MAX_FILE_MIB * 2 ** 20) throw tooLarge();
-    chunks.push(chunk as Buffer);
-  }
-  return legacyHookDecode(Buffer.concat(chunks.splice(0)));
+function openFile(path: string): Bytes {
+  return createReadStream(path, { highWaterMark: 2 ** 18 });
 }
 
-export function tooLarge(): Error {
-  return new Error(`it is larger than ${MAX_FILE_MIB} MiB`);
+async function textOf(path: string): Promise<string> {
+  refuseOversize((await stat(path)).size);
+  return readText((await unpack(openFile(path))).bytes);
 }
 
-/** The first bytes of a regular file. A pipe gives none, since it could not be read again. */
-export async function firstBytes(path: string, length: number): Promise<Buffer> {
-  if (path === '-' || !(await stat(path).catch(cannotRead(path))).isFile()) return Buffer.alloc(0);
-  const file = await open(path).catch(cannotRead(path));
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(length)).finally(() => file.close());
-  return buffer.subarray(0, bytesRead);
-}
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: 'there is no such file or folder',
+  EACCES: 'permission denied',
+  Z_BUF_ERROR: 'it is a gzip file that is cut off',
+  Z_DATA_ERROR: 'it is a gzip file that is damaged',
+};
 
 export function describeFileError(error: unknown): string {
-  const code = isRecord(error) ? String(error.code) : '';
-  return (
-    { ENOENT: 'there is no such file or folder', EACCES: 'permission denied' }[code] ??
-    messageOf(error)
-  );
+  return (isRecord(error) && CAUSES[String(error.code)]) || messageOf(error);
 }
 
 function cannotRead(path: string): (error: unknown) => never {

@@ -4,7 +4,7 @@ import type { Kind } from '../../kinds/kind.ts';
 import { machineConfigs } from '../../kinds/machine-configs.ts';
 import { nodes } from '../../kinds/nodes.ts';
 import { pools } from '../../kinds/pools.ts';
-import { isManifestFile } from './documents.ts';
+import { mayHoldObjects, type Entry } from './entries.ts';
 
 /** What a file's place in a dump says about it. */
 export interface Place {
@@ -17,7 +17,7 @@ export interface Place {
 
 // must-gather, oc adm inspect and hypershift dump: <group>/<plural>.yaml or <group>/<plural>/<name>.yaml
 const INSPECTED =
-  /(?:^|\/)(?:cluster-scoped-resources|namespaces\/[^/]+)\/([^/]+)\/([^/.]+)(?:\.\w+$|\/)/;
+  /(?:^|\/)(?:cluster-scoped-resources|namespaces\/[^/]+)\/([^/]+)\/([^/.]+)(?:\.\w+(?:\.gz)?$|\/|$)/;
 const INSIGHTS = /(?:^|\/)config\/(machineconfigs\/|machineconfigpools\/|node\/|version\.json$)/;
 const INSIGHTS_KINDS: Record<string, Kind> = {
   'machineconfigs/': machineConfigs,
@@ -29,10 +29,16 @@ const INSIGHTS_KINDS: Record<string, Kind> = {
 const NEVER_READ =
   /(?:^|\/)(?:machine_config_ondisk|logs|audit_logs|host_service_logs|monitoring|etcd_info)\//;
 
+/** must-gather and `oc adm inspect` write down when they ran. */
+export function isTimestampFile(inside: string): boolean {
+  return /(?:^|\/)timestamp$/.test(inside);
+}
+
 /** Undefined for a file that is not worth opening, which most of a dump is not. */
-export function placeOf(inside: string): Place | undefined {
+export function placeOf(entry: Entry): Place | undefined {
+  const { inside } = entry;
   if (inside === '') return { guest: false, byHand: true };
-  if (!isManifestFile(inside)) return undefined;
+  if (!mayHoldObjects(entry)) return undefined;
 
   const guest = /(?:^|\/)hostedcluster-[^/]+\/(?:cluster-scoped-resources|namespaces)\//.test(
     inside,

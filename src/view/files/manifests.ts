@@ -1,115 +1,171 @@
-import { basename, dirname, join } from 'node:path';
-import * as v from 'valibot';
-import { HYPERSHIFT_GROUP } from '../../hypershift/names.ts';
-import { kindOf, KINDS } from '../../kinds/index.ts';
+import { join } from 'node:path';
+import { kindOf } from '../../kinds/index.ts';
 import type { Kind } from '../../kinds/kind.ts';
-import { apiVersionOf } from '../../kube/api-resource.ts';
-import type { KubeObject } from '../../kube/object.ts';
-import { isRecord, list } from '../../kube/shape.ts';
-import { MCO_GROUP } from '../../mco/names.ts';
-import { documentsIn, isManifestFile, objectsIn, typeOf, type Document } from './documents.ts';
-import { describeFileError, entriesAt } from './entries.ts';
-import { admit } from './objects.ts';
+import {
+  documentsIn,
+  isErrorMessage,
+  objectsIn,
+  Overwritten,
+  stepsOf,
+  typeOf,
+  valueAt,
+  type Document,
+} from './documents.ts';
+import { describeFileError, entriesAt, mayHoldObjects, type Entry } from './entries.ts';
+import { patchFilesIn } from './kustomization.ts';
+import { describeMisspelling, showsSign } from './signs.ts';
+import { howToRender, isButane, isTemplate, isTemplateFile, placeholdersIn } from './templates.ts';
+import { unwrap, type Unwrapped, type Wrapping } from './wrappers.ts';
 
-export interface Manifest {
+export interface SourceFile extends Pick<Entry, 'path' | 'inside'> {
+  /** Undefined if it could not be opened. */
+  readonly text: string | undefined;
+}
+
+/** An object as its author wrote it. Nothing about its shape has been checked. */
+export interface Manifest extends Wrapping {
   readonly kind: Kind;
-  readonly object: KubeObject;
-  readonly file: string;
+  readonly document: Document;
+  readonly file: SourceFile;
+  /** The fields that a template has yet to fill in. */
+  readonly placeholders: readonly string[];
   /** The line of the innermost mapping or list on the way to a field. */
   lineOf(field?: string): number;
 }
 
+/** A file, or a part of one, that was not read as objects. */
+export interface Skipped {
+  readonly file: SourceFile;
+  readonly line?: number | undefined;
+  readonly reason: string;
+  /** It is broken, and was named outright or shows a sign of a kind that is judged. */
+  readonly failsRun: boolean;
+}
+
 export interface Manifests {
   readonly manifests: Manifest[];
-  readonly broken: string[];
-  /** Files that a kustomization lists as patches. Alone, each would look like an incomplete object. */
-  readonly patches: string[];
+  readonly skipped: Skipped[];
+  /** There was no document at all, of any kind. */
+  readonly isEmpty: boolean;
 }
 
-const patchList = list(v.union([v.string(), v.object({ path: v.optional(v.string()) })]));
-const kustomization = v.object({ patches: patchList, patchesStrategicMerge: patchList });
+/**
+ * Reads the objects of the kinds that poolguard knows from files, folders or standard input.
+ * @param judged A broken file matters only if it may hold one of these.
+ */
+export async function loadManifests(
+  paths: readonly string[],
+  judged: readonly Kind[],
+): Promise<Manifests> {
+  const reader = new ManifestReader(judged);
+  for (const path of paths) for await (const entry of entriesAt(path)) await reader.read(entry);
+  return reader.finish();
+}
 
-/** Reads the objects of the kinds that poolguard knows from files, folders or standard input. */
-export async function loadManifests(paths: readonly string[]): Promise<Manifests> {
-  const manifests: Manifest[] = [];
-  const broken: string[] = [];
-  const patchFiles = new Set<string>();
-  let documents = 0;
+class ManifestReader {
+  readonly #manifests: Manifest[] = [];
+  readonly #skipped: Skipped[] = [];
+  readonly #patchFiles = new Set<string>();
+  readonly #lines = new WeakMap<object, number>();
+  #documents = 0;
 
-  for (const path of paths) {
-    for await (const entry of entriesAt(path)) {
-      if (entry.inside && !isManifestFile(entry.inside)) continue;
-      const lines = new WeakMap<object, number>();
-      try {
-        for (const document of documentsIn(await entry.text(), lines)) {
-          documents++;
-          for (const patch of patchesIn(document, entry.path)) patchFiles.add(patch);
-          for (const item of objectsIn(document)) {
-            try {
-              manifests.push(...toManifest(item, entry.path, lines));
-            } catch (error) {
-              broken.push(`${entry.path}:${lines.get(item) ?? 1}: ${describeFileError(error)}`);
-            }
-          }
-        }
-      } catch (error) {
-        broken.push(`${entry.path}: ${describeFileError(error)}`);
+  constructor(private readonly judged: readonly Kind[]) {}
+
+  async read(entry: Entry): Promise<void> {
+    const { path, inside } = entry;
+    const isWanted = mayHoldObjects(entry);
+    if (!isWanted && !isTemplateFile(inside)) return;
+    let file: SourceFile = { path, inside, text: undefined };
+    try {
+      const text = await entry.text();
+      file = { path, inside, text };
+      if (isWanted) this.#readText(file, text);
+      else if (showsSign(text, this.judged) || isButane(text)) {
+        this.#skip(file, howToRender(path, text));
       }
+    } catch (error) {
+      this.#noteLoss(file, error);
     }
   }
-  // In a pipeline, empty input means that the command before this one failed.
-  if (documents === 0 && broken.length === 0) {
-    throw new Error(`there is no manifest in ${paths.join(', ').replace(/^-$/, 'standard input')}`);
+
+  finish(): Manifests {
+    const isPatch = ({ file }: { file: SourceFile }): boolean =>
+      this.#patchFiles.has(join(file.path));
+    return {
+      manifests: this.#manifests.map((each) =>
+        isPatch(each) ? { ...each, intent: 'patch' } : each,
+      ),
+      skipped: this.#skipped.map((each) => (isPatch(each) ? { ...each, failsRun: false } : each)),
+      isEmpty: this.#documents + this.#skipped.length === 0,
+    };
   }
 
-  const patches = manifests.map(({ file }) => file).filter((file) => patchFiles.has(join(file)));
-  return { manifests: manifests.filter(({ file }) => !patches.includes(file)), broken, patches };
-}
-
-function toManifest(item: Document, file: string, lines: WeakMap<object, number>): Manifest[] {
-  const kind = kindOf(typeOf(item));
-  if (!kind) {
-    refuseMisspelling(item);
-    return [];
-  }
-  const lineOf = (field = ''): number => {
-    let value: unknown = item;
-    let line = lines.get(item) ?? 1;
-    for (const step of field.match(/[^.[\]]+/g) ?? []) {
-      value = isRecord(value) || Array.isArray(value) ? (value as Document)[step] : undefined;
-      if (typeof value === 'object' && value) line = lines.get(value) ?? line;
+  #readText(file: SourceFile, text: string): void {
+    if (!file.inside && isErrorMessage(text)) {
+      throw new Error('it holds an error message, so the command that wrote it failed');
     }
-    return line;
-  };
-  return [{ kind, object: admit(item, kind), file, lineOf }];
-}
-
-/** Another kind is none of our business, but one of ours that is misspelt must not pass unseen. */
-function refuseMisspelling(item: Document): void {
-  const { apiVersion, kind } = typeOf(item);
-  if (!kind && [MCO_GROUP, HYPERSHIFT_GROUP].some((group) => apiVersion.startsWith(`${group}/`))) {
-    throw new Error('it has no kind');
+    const onLoss = (error: unknown): void => this.#noteLoss(file, error);
+    for (const document of documentsIn(text, { lines: this.#lines, onLoss })) {
+      this.#documents++;
+      for (const patch of patchFilesIn(document, file.path)) this.#patchFiles.add(patch);
+      for (const item of objectsIn(document)) this.#readObject(file, item);
+    }
   }
-  const letters = (text: string): string =>
-    text
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(/[^a-z]/g, '');
-  const meant = KINDS.find((known) => letters(known.kind) === letters(kind));
-  // A group's letters come first, and the version's "v" after them.
-  if (
-    meant &&
-    ['', letters(meant.group)].includes(letters(apiVersion).replace(/v(beta|alpha)?$/, ''))
-  ) {
-    throw new Error(`it should have kind ${meant.kind} and apiVersion ${apiVersionOf(meant)}`);
-  }
-}
 
-function patchesIn(document: Document, file: string): string[] {
-  const parsed =
-    /^kustomization\.ya?ml$/.test(basename(file)) && v.safeParse(kustomization, document);
-  if (!parsed || !parsed.success) return [];
-  return Object.values(parsed.output)
-    .flat()
-    .map((patch) => join(dirname(file), typeof patch === 'string' ? patch : (patch.path ?? '')));
+  #readObject(file: SourceFile, item: Document): void {
+    const { path, inside, text = '' } = file;
+    const top = { intent: 'replace', line: this.#lines.get(item) ?? 1 } as const;
+    const onLoss = (error: unknown, inner: string, line: number): void => {
+      const cause = `in the manifests that this holds as text, ${describeFileError(error)}`;
+      if (isTemplate(inner)) this.#skip(file, howToRender(path, text), line);
+      else this.#skip(file, cause, line, !(error instanceof Overwritten));
+    };
+    const inner = [...unwrap(item, top, { judged: this.judged, lines: this.#lines, onLoss })];
+    if (inner[0]?.document !== item) {
+      this.#take(file, { ...top, kind: kindOf(typeOf(item)), document: item });
+    }
+
+    if (item.kind) for (const found of inner) this.#take(file, found);
+    else if (inner[0]?.document === item) this.#take(file, inner[0]);
+    else if (item.variant && isButane(text)) this.#skip(file, howToRender(path, text));
+    // In Ansible's tasks or a chart's values, nothing says what is done with an object.
+    else if (!inside || inner.some(({ kind }) => kind && this.judged.includes(kind))) {
+      this.#skip(file, 'it is not a Kubernetes object');
+    }
+  }
+
+  #take(file: SourceFile, { kind, document, ...wrapping }: Unwrapped): void {
+    if (!kind) {
+      const slip = describeMisspelling(document, this.judged);
+      if (slip) this.#skip(file, slip, wrapping.line, this.#isOurs(file));
+      return;
+    }
+    const lineOf = (field = ''): number =>
+      stepsOf(field)
+        .map((_step, at, steps) =>
+          this.#lines.get(valueAt(document, steps.slice(0, at + 1)) as object),
+        )
+        .findLast(Boolean) ?? wrapping.line;
+    const placeholders = placeholdersIn(document);
+    this.#manifests.push({ ...wrapping, kind, document, file, placeholders, lineOf });
+  }
+
+  #noteLoss(file: SourceFile, error: unknown): void {
+    const { path, inside, text = '' } = file;
+    const cause = describeFileError(error);
+    const isOurs = this.#isOurs(file) || isButane(text);
+    if (error instanceof Overwritten) {
+      if (isOurs) this.#skip(file, cause);
+    } else if (isOurs && (isTemplate(text) || isButane(text))) {
+      this.#skip(file, howToRender(path, text), undefined, !inside);
+    } else this.#skip(file, cause, undefined, isOurs);
+  }
+
+  #isOurs({ inside, text = '' }: SourceFile): boolean {
+    return !inside || showsSign(text, this.judged);
+  }
+
+  #skip(file: SourceFile, reason: string, line?: number, failsRun = false): void {
+    this.#skipped.push({ file, line, reason, failsRun });
+  }
 }

@@ -22,6 +22,8 @@ export function admit(document: Document, kind: Kind): KubeObject {
     },
     `a ${kind.kind}`,
   );
+  // kustomize stamps its namespace on everything, and the API server ignores it.
+  if (!kind.namespaced) object.metadata.namespace = '';
   for (const form of KINDS.filter((each) => groupKind(each) === groupKind(kind))) {
     if (isSelected(object, form)) form.transform(object);
   }

@@ -1,0 +1,60 @@
+// What `--base`, the manifests as they were, says about a run.
+import { KINDS } from '../../kinds/index.ts';
+import { machineConfigs } from '../../kinds/machine-configs.ts';
+import type { Skipped, SourceFile } from '../../view/files/manifests.ts';
+import { mentions } from '../../view/files/signs.ts';
+import { isButane } from '../../view/files/templates.ts';
+import { isFragment } from './partial.ts';
+import { identityOf, type Proposal } from './proposals.ts';
+
+export interface Side {
+  readonly proposals: readonly Proposal[];
+  /** The files, or parts of them, that gave no objects. */
+  readonly unread: readonly Skipped[];
+}
+
+/** Those that stood for an object of the cluster. */
+export function storedBy({ proposals }: Side): Proposal[] {
+  return proposals.filter(
+    (each) => each.object && !each.skipped && each.intent !== 'delete' && !isFragment(each),
+  );
+}
+
+/** Tells whether a file is new, or differs from what it was. */
+export function changedSince(base: Side | undefined): (file: SourceFile) => boolean {
+  const textsByPath = new Map<string, Set<string | undefined>>();
+  for (const { file } of base ? [...base.proposals, ...base.unread] : []) {
+    textsByPath.set(file.inside, (textsByPath.get(file.inside) ?? new Set()).add(file.text));
+  }
+  return ({ inside, text }) => !textsByPath.get(inside)?.has(text);
+}
+
+/**
+ * The objects that have left the manifests, in an order in which nothing goes before what uses it.
+ * One that may have moved into a file that cannot be read is not taken as deleted.
+ */
+export function removals(base: Side, now: Side): Proposal[] {
+  const present = new Set(now.proposals.filter(({ intent }) => intent !== 'patch').map(identityOf));
+  const gone = new Map(storedBy(base).map((each) => [identityOf(each), each]));
+  const hasChanged = changedSince(base);
+  const unnamed = now.proposals.filter(({ placeholders }) =>
+    placeholders.some((field) => field.startsWith('metadata.name')),
+  );
+  const unread = [...now.unread, ...unnamed].map(({ file }) => file).filter(hasChanged);
+
+  return [...gone.values()]
+    .filter((each) => !present.has(identityOf(each)))
+    .sort((a, b) => KINDS.indexOf(b.kind) - KINDS.indexOf(a.kind))
+    .map((each) => {
+      const suspect = unread.find((file) => mayHold(file, each));
+      if (!suspect) return { ...each, intent: 'delete', refusals: [] };
+      const reason = `${identityOf(each)} is being deleted, unless it is now in ${suspect.path}`;
+      const skipped = { file: each.file, line: each.line, reason, failsRun: false };
+      return { ...each, intent: 'delete', refusals: [], object: undefined, skipped };
+    });
+}
+
+function mayHold({ inside, text }: SourceFile, { kind, ref, file }: Proposal): boolean {
+  if (text === undefined || inside === file.inside) return true;
+  return kind === machineConfigs && isButane(text) ? text.includes(ref.name) : mentions(text, kind);
+}

@@ -1,0 +1,100 @@
+import { configMaps } from '../../kinds/config-maps.ts';
+import { indexerOf, type Kind } from '../../kinds/kind.ts';
+import { machineConfigs } from '../../kinds/machine-configs.ts';
+import { nodePools } from '../../kinds/node-pools.ts';
+import { nodes } from '../../kinds/nodes.ts';
+import { pools } from '../../kinds/pools.ts';
+import { apiVersionOf } from '../../kube/api-resource.ts';
+import { CannotTell } from '../../kube/cannot-tell.ts';
+import { readObject, type KubeObject } from '../../kube/object.ts';
+import { selects } from '../../kube/selector.ts';
+import { isRendered, MCO_GROUP } from '../../mco/names.ts';
+import { valueAt } from '../../view/files/documents.ts';
+import type { Change } from '../../view/overlay.ts';
+import { Snapshot } from '../../view/snapshot.ts';
+import type { View } from '../../view/view.ts';
+import type { Report } from '../report.ts';
+import { JUDGED_KINDS } from './proposals.ts';
+
+const NEEDS_CLUSTER = 'what depends on the cluster needs --live or --from';
+const ROLE = `${MCO_GROUP}/role`;
+const POOL_LABEL = `pools.operator.${MCO_GROUP}/`;
+const BUILT_IN_POOLS = ['master', 'worker'];
+/** A repository that has none of these says nothing of the cluster's. */
+const OFTEN_ELSEWHERE: readonly Kind[] = [nodes, nodePools, configMaps];
+
+/**
+ * What stands for a cluster that is not in sight: the manifests as they were, and the pools that
+ * any cluster has or that the manifests name. It proves no absence that a delete could rest on.
+ */
+export function standInCluster(
+  stored: readonly KubeObject[],
+  written: readonly KubeObject[],
+): View {
+  const storedKinds = new Set(stored.map(({ kind }) => kind));
+  const isKnown = (kind: Kind): boolean =>
+    kind.optional ?? (JUDGED_KINDS.includes(kind) ? !OFTEN_ELSEWHERE.includes(kind) : false);
+  return new Snapshot([...impliedPools([...stored, ...written]), ...stored], {
+    ofList: (kind, { consistent }) =>
+      !consistent && (isKnown(kind) || (!kind.withLabels && storedKinds.has(kind.kind)))
+        ? undefined
+        : NEEDS_CLUSTER,
+    ofObject: (kind, { name }, found) =>
+      found || (isKnown(kind) && !isRendered(name)) ? undefined : NEEDS_CLUSTER,
+  });
+}
+
+function impliedPools(objects: readonly KubeObject[]): KubeObject[] {
+  const declared = objects.filter(({ kind }) => kind === pools.kind).map(pools.transform);
+  const roles = objects
+    .filter(({ kind }) => kind === machineConfigs.kind)
+    .map(({ metadata: { labels } }) => labels)
+    .filter((labels) => !declared.some((pool) => selects(pool.machineConfigSelector, labels)))
+    .flatMap((labels) => labels[ROLE] ?? []);
+  const selected = objects
+    .map((object) => valueAt(object, ['spec', 'machineConfigPoolSelector', 'matchLabels']))
+    .flatMap((labels) => Object.keys(labels ?? {}))
+    .filter((label) => label.startsWith(POOL_LABEL))
+    .map((label) => label.slice(POOL_LABEL.length));
+  const custom = [...roles, ...selected].filter(
+    (name) => name && !declared.some((pool) => pool.name === name),
+  );
+  return [...new Set([...BUILT_IN_POOLS, ...custom])].map(usualPool);
+}
+
+/** A custom pool takes the workers' configs beside its own. */
+function usualPool(name: string): KubeObject {
+  const isBuiltIn = BUILT_IN_POOLS.includes(name);
+  const labels = {
+    [POOL_LABEL + name]: '',
+    ...(isBuiltIn && { [`${MCO_GROUP}/mco-built-in`]: '' }),
+  };
+  return readObject({
+    apiVersion: apiVersionOf(pools),
+    kind: pools.kind,
+    metadata: { name, labels },
+    spec: {
+      machineConfigSelector: isBuiltIn
+        ? { matchLabels: { [ROLE]: name } }
+        : { matchExpressions: [{ key: ROLE, operator: 'In', values: ['worker', name] }] },
+      nodeSelector: { matchLabels: { [`node-role.kubernetes.io/${name}`]: '' } },
+    },
+  });
+}
+
+/** Where nothing is known of a kind that the run writes, what it writes stands for all of them. */
+export function withKindsOf(changes: readonly Change[], view: View, report: Report): View {
+  const written = new Set(
+    changes.flatMap(({ operation, kind }) => (operation === 'DELETE' ? [] : kind)),
+  );
+  return {
+    get: (kind, ref) => view.get(kind, ref),
+    list: (kind, options) =>
+      view.list(kind, options).catch((error: unknown) => {
+        const standsIn = written.has(kind) && !options?.consistent;
+        if (!(error instanceof CannotTell && standsIn)) throw error;
+        report.addNotChecked(error.message);
+        return indexerOf(kind);
+      }),
+  };
+}

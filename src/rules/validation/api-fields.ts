@@ -1,0 +1,85 @@
+import type { Kind } from '../../kinds/kind.ts';
+import { conform } from '../../kube/conform.ts';
+import { isRecord } from '../../kube/shape.ts';
+import { fieldIn, fieldsOf, findUnknownKeys, type UnknownKey } from '../../kube/unknown-keys.ts';
+import { SPEC_3 } from '../../mco/ignition/layout.ts';
+import { MCO_GROUP } from '../../mco/names.ts';
+import { quote } from '../../text/escape.ts';
+import { nameMeantBy } from '../../text/spelling.ts';
+import type { Finding } from '../finding.ts';
+import { layoutOf } from './api-layouts.ts';
+import { FieldFindings } from './field-findings.ts';
+
+/** The id of the rule that speaks for each kind's own fields. */
+export const RULE_OF_KIND: Readonly<Record<string, string>> = {
+  MachineConfig: 'machineconfig-invalid',
+  MachineConfigPool: 'pool-invalid',
+  KubeletConfig: 'kubelet-config-invalid',
+  ContainerRuntimeConfig: 'runtime-config-invalid',
+  Image: 'registry-config-invalid',
+  ImageDigestMirrorSet: 'registry-config-invalid',
+  ImageTagMirrorSet: 'registry-config-invalid',
+  ImageContentSourcePolicy: 'registry-config-invalid',
+  NodePool: 'nodepool-config-invalid',
+  ConfigMap: 'nodepool-config-invalid',
+  Node: 'node-unmanaged',
+};
+
+const REFUSED = 'so the API server refuses the object';
+/** Anything else may be a line of a file that lost its indentation, and is not repeated. */
+const FIELD_NAME = /^[\w./-]{1,80}$/;
+
+/** What the API server refuses before any webhook is asked, so that only a manifest can have it. */
+export function refusedByApiServer(kind: Kind, manifest: Record<string, unknown>): Finding[] {
+  const findings = new FieldFindings({ versions: [] });
+  const layout = layoutOf(kind.kind);
+  const fields = [...fieldsOf(layout, ''), ...(kind.kind === 'MachineConfig' ? IGNITION : [])];
+
+  for (const unknown of findUnknownKeys(manifest, layout, '')) {
+    const { key, parent } = unknown;
+    const outcome = `that a ${kind.kind} does not have, so oc apply refuses the object or drops the field`;
+    if (FIELD_NAME.test(key)) {
+      findings.error(fieldIn(parent, key), `is a field ${outcome}`, remedyFor(unknown, fields));
+    } else {
+      findings.error(parent || 'The manifest', `holds a field ${outcome}`, remedyFor(unknown, []));
+    }
+  }
+
+  conform(manifest, layout, '', {
+    onWrongType(field, expected) {
+      const keys = expected.includes('map of') ? keysOfOtherTypes(manifest, field) : [];
+      if (keys.length === 0) findings.decoding.onWrongType(field, expected);
+      for (const key of keys) {
+        const problem = `has a value for ${quote(key)} that is not a string, ${REFUSED}`;
+        findings.error(field, problem, 'Put the value in quotes, as in "true" or "1".');
+      }
+    },
+  });
+
+  const served = kind.versions.map((version) => `${kind.group}/${version}`);
+  if (kind.group === MCO_GROUP && !served.includes(String(manifest.apiVersion))) {
+    findings.error(
+      'apiVersion',
+      `names no version that exists, ${REFUSED}`,
+      `Write ${served[0] ?? ''}.`,
+    );
+  }
+  return findings.all;
+}
+
+const IGNITION = fieldsOf(SPEC_3, 'spec.config');
+
+function remedyFor({ key, allowed }: UnknownKey, fields: readonly string[]): string {
+  const homes = fields.filter((field) => `.${field}`.endsWith(`.${key}`));
+  const [home] = homes.toSorted((a, b) => a.length - b.length);
+  if (home) return `It may belong at ${home}: check its indentation.`;
+  const meant = nameMeantBy(key, allowed);
+  return meant ? `Did you mean ${meant}?` : `The fields there are ${allowed.join(', ')}.`;
+}
+
+function keysOfOtherTypes(manifest: unknown, field: string): string[] {
+  const map = field.split('.').reduce((value, key) => isRecord(value) && value[key], manifest);
+  return Object.entries(isRecord(map) ? map : {})
+    .filter(([, value]) => value !== null && typeof value !== 'string')
+    .map(([key]) => key);
+}

@@ -1,0 +1,91 @@
+import { kindOf } from '../../kinds/index.ts';
+import type { Kind } from '../../kinds/kind.ts';
+import { isRecord } from '../../kube/shape.ts';
+import { documentsIn, typeOf, type Document } from './documents.ts';
+import { showsSign } from './signs.ts';
+import { fillParameters } from './template-parameters.ts';
+
+/**
+ * What applying an object does. `merge` changes only the fields that it has, and `patch` is meant
+ * for another manifest, not for the cluster.
+ */
+export type Intent = 'replace' | 'merge' | 'delete' | 'patch';
+
+/** What the way to an object says about it. */
+export interface Wrapping {
+  readonly intent: Intent;
+  /** It lies in a ConfigMap, from which an installer takes it. */
+  readonly atInstall?: boolean;
+  /** The line of the nearest mapping around it. */
+  readonly line: number;
+}
+
+export interface Unwrapped extends Wrapping {
+  /** Undefined for another project's kind, or for a misspelling. */
+  readonly kind: Kind | undefined;
+  readonly document: Document;
+}
+
+export interface WalkOptions {
+  /** Text inside an object is parsed only if it names one of these. */
+  readonly judged: readonly Kind[];
+  readonly lines: WeakMap<object, number>;
+  /** Hears of such text that cannot be read. */
+  onLoss(error: unknown, text: string, line: number): void;
+}
+
+/** By an ACM policy's `complianceType`. */
+const COMPLIANCE = new Map<string, Intent>([
+  ['musthave', 'merge'],
+  ['mustonlyhave', 'replace'],
+  ['mustnothave', 'delete'],
+]);
+/** The rules read these keys of a ConfigMap, as a NodePool's payload. */
+const PAYLOAD_KEYS = ['config', 'tuning'];
+/** These hold copies and examples of objects, which nothing applies. */
+const NOT_APPLIED = ['metadata', 'status', 'versions'];
+
+/**
+ * Every object in a value, itself included, however deep. No wrapper has a reader of its own: an
+ * object is whatever has an apiVersion, a kind and metadata.
+ */
+export function* unwrap(
+  value: unknown,
+  around: Wrapping,
+  options: WalkOptions,
+): Generator<Unwrapped> {
+  if (Array.isArray(value)) for (const item of value) yield* unwrap(item, around, options);
+  if (!isRecord(value)) return;
+
+  const intent = COMPLIANCE.get(String(value.complianceType).toLowerCase()) ?? around.intent;
+  const here = { ...around, intent, line: options.lines.get(value) ?? around.line };
+  const kind = kindOf(typeOf(value));
+  // A reference has no metadata. Neither has a SyncSet's patch, which does change its object.
+  if (value.apiVersion && (value.metadata ?? value.spec)) yield { ...here, kind, document: value };
+  else if (kind && value.patch) yield { ...here, intent: 'patch', kind, document: value };
+
+  if (kind?.kind === 'ConfigMap') {
+    for (const [key, text] of Object.entries(isRecord(value.data) ? value.data : {})) {
+      if (!PAYLOAD_KEYS.includes(key)) {
+        yield* unwrapText(text, { ...here, atInstall: true }, options);
+      }
+    }
+  }
+  if (kind) return;
+
+  if (value.kind === 'Template') fillParameters(value);
+  for (const [key, child] of Object.entries(value)) {
+    if (key === 'object-templates-raw') yield* unwrapText(child, here, options);
+    else if (/^patch/.test(key)) yield* unwrap(child, { ...here, intent: 'patch' }, options);
+    else if (!NOT_APPLIED.includes(key)) yield* unwrap(child, here, options);
+  }
+}
+
+function* unwrapText(text: unknown, around: Wrapping, options: WalkOptions): Generator<Unwrapped> {
+  if (typeof text !== 'string' || !showsSign(text, options.judged)) return;
+  // A script or a page of prose may quote a manifest, and is none itself.
+  const firstLine = /^[ \t]*[^#\s].*/m.exec(text)?.[0] ?? '';
+  if (text.startsWith('#!') || !/^\s*([-{[]|[\w"']+:(\s|$))/.test(firstLine)) return;
+  const onLoss = (error: unknown): void => options.onLoss(error, text, around.line);
+  for (const document of documentsIn(text, { onLoss })) yield* unwrap(document, around, options);
+}
