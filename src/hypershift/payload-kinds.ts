@@ -1,6 +1,6 @@
 import type { Layout } from '../kube/conform.ts';
 import { RUNTIME_SETTINGS } from '../mco/generated/container-runtime.ts';
-import { MACHINE_CONFIG_SPEC } from '../mco/machine-config-spec.ts';
+import { MACHINE_CONFIG_SPEC } from '../mco/spec.ts';
 import { MCO_GROUP } from '../mco/names.ts';
 import type { PayloadDocument } from './payload.ts';
 

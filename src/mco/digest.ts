@@ -87,7 +87,7 @@ export const digestConfig = memoize((machineConfig: MachineConfigManifest): Dige
     name,
     labels,
     generated: Boolean(annotations?.[Annotation.controllerVersion]),
-    hidden: spec.stripped || spec.redacted,
+    hidden: spec.redacted,
     hasIgnition: spec.config !== undefined,
     entries: new Map(sections.filter(([, entries]) => entries.length > 0)),
     kernelArguments: (spec.kernelArguments ?? []).map((argument = '') => digest(argument)),

@@ -30,7 +30,7 @@ export interface MergedFault {
   readonly other?: { readonly name: string; readonly from: readonly string[] };
 }
 
-const FORCE_FILE = '/run/machine-config-daemon-force';
+export const FORCE_FILE = '/run/machine-config-daemon-force';
 const UNIT_DIRECTORY = '/etc/systemd/system';
 /** etcd's limit for one object. */
 const MAX_RENDERED_BYTES = 1.5 * 2 ** 20;

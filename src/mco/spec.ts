@@ -1,6 +1,7 @@
 import { CannotTell } from '../kube/cannot-tell.ts';
 import { conform, LENIENTLY, type Conformed } from '../kube/conform.ts';
 import { memoize } from '../kube/memoize.ts';
+import type { Unstructured } from '../kube/object.ts';
 import { isRecord } from '../kube/shape.ts';
 import { ContentsDecoder } from './ignition/file-contents.ts';
 import { readIgnition, type ReadIgnition } from './ignition/read.ts';
@@ -15,16 +16,10 @@ export const MACHINE_CONFIG_SPEC = {
   baseOSExtensionsContainerImage: 'string',
 } as const;
 
-export interface Manifest {
-  readonly [field: string]: unknown;
-}
-
 export interface Spec extends Conformed<typeof MACHINE_CONFIG_SPEC> {
   readonly ignition: ReadIgnition;
   /** Shared by all who read this object's files, so that none is inflated twice. */
   readonly decoder: ContentsDecoder;
-  /** It comes from a dump that has removed its files and users. */
-  readonly stripped: boolean;
   /** mco-sanitize has replaced the contents of its files and units. */
   readonly redacted: boolean;
 }
@@ -33,14 +28,19 @@ export interface Spec extends Conformed<typeof MACHINE_CONFIG_SPEC> {
 const MAX_VALUES = 20_000;
 
 /** A MachineConfig's spec, without any value of the wrong type. */
-export const readSpec = memoize(({ spec, stripped }: Manifest): Spec => {
+export function readSpec({ spec }: Unstructured): Spec {
+  return readOnce(isRecord(spec) ? spec : NO_SPEC);
+}
+
+const NO_SPEC = {};
+
+const readOnce = memoize((spec: object): Spec => {
   const redacted = valuesIn(spec).some((value) => isRecord(value) && '_REDACTED' in value);
   const fields = conform(spec, MACHINE_CONFIG_SPEC, 'spec', LENIENTLY);
   return {
     ...fields,
     ignition: readIgnition(fields?.config),
     decoder: new ContentsDecoder(),
-    stripped: stripped === true,
     redacted,
   };
 });

@@ -19,6 +19,6 @@ export const machineConfigReadOnlyPath = contentRule({
       'may have a writable `/usr`: override the rule for those.',
   },
   reads: [pools],
-  objects: machineConfigObjects(refuseReadOnlyPaths),
+  objects: machineConfigObjects(({ object }, found) => refuseReadOnlyPaths(object, found)),
   payloads: inDocuments(MACHINE_CONFIG, refuseReadOnlyPaths),
 });

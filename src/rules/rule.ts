@@ -45,6 +45,8 @@ export interface Context {
   readonly now: Date;
   /** What stands behind the view. Only a cluster is sure to hold every object. */
   readonly source: 'cluster' | 'dump' | 'manifests';
+  /** The manifests as they were stand in for the cluster. */
+  readonly hasBase?: boolean | undefined;
   /** Stands in for the release of the cluster and of its NodePools. */
   readonly release?: string | undefined;
   /** Whether the requester is known to have a ConfigMap's contents already. */

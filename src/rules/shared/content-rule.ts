@@ -30,7 +30,12 @@ export interface ContentRule extends Pick<Rule, 'id' | 'action' | 'docs' | 'read
 }
 
 /** A rule that says the same of an object when it is written and when it is found stored. */
-export function contentRule({ objects, payloads, reads, ...identity }: ContentRule): Rule {
+export function contentRule({
+  objects,
+  payloads,
+  reads,
+  ...identity
+}: ContentRule): Rule & Required<Pick<Rule, 'review' | 'audit'>> {
   const kinds = objects?.kinds ?? [];
   return {
     ...identity,

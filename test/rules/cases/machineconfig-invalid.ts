@@ -13,6 +13,10 @@ const pair = (name, bad, good, ...says) => [
 ];
 const file = (fields, version) =>
   o.ignition({ storage: { files: [o.file('/etc/a', fields)] } }, version);
+const spec2 = (sections) => o.ignition(sections, '2.2.0');
+const onRoot = (fields) => o.file('/etc/a', { filesystem: 'root', ...fields });
+const file2 = (fields) => spec2({ storage: { files: [onRoot(fields)] } });
+const storage = (section) => o.ignition({ storage: section });
 const source = (url, more) => file({ contents: { source: url, ...more } });
 const units = (...list) => o.ignition({ systemd: { units: list } });
 const users = (list, version) => o.ignition({ passwd: { users: list } }, version);
@@ -37,6 +41,34 @@ const inPool = (spec, pool) => ({
   create: o.payload('mine', mc(spec, null)),
 });
 const inPlace = { spec: { management: { upgradeType: 'InPlace' } } };
+
+const compressed = source(gzipped('a'), { compression: 'gzip' });
+const unitAsFile = file({ path: '/etc/systemd/system/a.service' });
+/** Two specs that are each fine alone. */
+const CLASHES = [
+  ['a plain file inherits gzip', 'denied', compressed, file(), 'compression: gzip', '10-other'],
+  ["a file at another config's unit", 'denied', units(unit), unitAsFile, 'systemd.units'],
+  ["a unit at another config's file", 'denied', unitAsFile, units(unit), 'systemd.units'],
+  [
+    'an owner by id, then by name',
+    'denied',
+    file({ user: { id: 0 } }),
+    file({ user: { name: 'root' } }),
+  ],
+  [
+    'kernel-devel after realtime',
+    'denied',
+    { kernelType: 'realtime' },
+    { extensions: ['kernel-devel'] },
+  ],
+  [
+    "a file beneath another config's",
+    'warned',
+    file(),
+    file({ path: '/etc/a/b' }),
+    'That path is "/etc/a"',
+  ],
+];
 
 export const cases = [
   ...pair(
@@ -98,7 +130,7 @@ export const cases = [
   ...pair(
     'a path twice',
     o.withFiles(o.file('/etc/a'), o.file('/etc/a')),
-    o.ignition({ storage: { files: [o.file('/etc/a'), o.file('/etc/a')] } }, '2.2.0'),
+    spec2({ storage: { files: [onRoot(), onRoot()] } }),
     'files[1].path',
   ),
   ...pair(
@@ -204,7 +236,7 @@ export const cases = [
     source(gzipped('a'), { compression: 'gzip' }),
   ),
   ...pair('append', file({ append: [{ source: 'data:,a' }] }), file({ append: [] })),
-  ...pair('append in spec 2', file({ append: true }, '2.2.0'), file({ append: false }, '2.2.0')),
+  ...pair('append in spec 2', file2({ append: true }), file2({ append: false })),
   ...pair(
     'the force file',
     file({ path: '/run/machine-config-daemon-force' }),
@@ -220,6 +252,82 @@ export const cases = [
     o.withFiles({ Path: 'a', Contents: { Source: 'data:,' } }),
     o.withFiles({ Path: '/etc/a', Contents: { Source: 'data:,' } }),
   ),
+  ...pair(
+    'a space in a media type',
+    source('data:text/plain; charset=utf-8;base64,YQ=='),
+    source('data:text/plain;charset=utf-8;base64,YQ=='),
+    'media type',
+  ),
+  ...pair(
+    'a hash that is cut short',
+    source('data:,', { verification: { hash: 'sha512-hunter2' } }),
+    source('data:,', { verification: { hash: `sha256-${'a'.repeat(64)}` } }),
+  ),
+  ...pair(
+    'HTTP headers on a data URL',
+    source('data:,', { httpHeaders: [{ name: 'a', value: 'hunter2' }] }),
+    source('data:,', { httpHeaders: [] }),
+  ),
+  ...pair(
+    'a unit with a line that lost its backslash',
+    units({ name: 'a.service', contents: '[Service]\nExecStart=/bin/a\n  hunter2\n' }),
+    units({ name: 'a.service', contents: '[Service]\nExecStart=/bin/a \\\n  hunter2\n' }),
+    'does not parse: line 3',
+  ),
+  ...pair(
+    'a file under its own link',
+    storage({ files: [o.file('/etc/a/b')], links: [{ path: '/etc/a', target: '/var' }] }),
+    storage({ files: [o.file('/etc/ab')], links: [{ path: '/etc/a', target: '/var' }] }),
+  ),
+  ...pair(
+    'an unknown filesystem format',
+    storage({ filesystems: [{ device: '/dev/vdb', format: 'zfs' }] }),
+    storage({ filesystems: [{ device: '/dev/vdb', format: 'xfs' }] }),
+  ),
+  ...pair('a spec 2 file with no filesystem', file({}, '2.2.0'), file2(), 'filesystem: root'),
+  ...pair('a spec 2 file with no source', file2({ contents: {} }), file2(), 'empty or missing'),
+  ...pair(
+    'networkd in spec 2',
+    spec2({ networkd: { units: [{ name: 'a.network' }] } }),
+    spec2({ networkd: {} }),
+  ),
+  ...pair(
+    'partitions in spec 2',
+    spec2({ storage: { disks: [{ device: '/dev/vdb', partitions: [{ number: 1 }] }] } }),
+    storage({ disks: [{ device: '/dev/vdb', partitions: [{ number: 1 }] }] }),
+    'cannot be converted',
+  ),
+  ...['${hunter2}', '{{ hunter2 }}', '$(base64 hunter2)', '<hunter2>', 'REPLACE_ME'].map(
+    (text, index) => ({
+      verdict: 'denied',
+      name: `unfilled placeholder ${index}`,
+      cluster,
+      create: mc(source(`data:;base64,${text}`)),
+      says: ['placeholder'],
+      omits: ['base64'],
+    }),
+  ),
+  ...[
+    ['4.22.1', '3.2.0', 'drop its higher bits without a word.'],
+    ['4.22.1', '3.4.0', 'would refuse it'],
+    ['4.23.0', '3.2.0', 'would refuse it'],
+    ['5.1.0', '3.2.0', 'would refuse it'],
+    ['5.9.0', '3.2.0', 'up to 4.22, and refuse it after that'],
+  ].map(([version, spec, fate]) => ({
+    ...release('denied', `the mode 755 in spec ${spec}`, file({ mode: 755 }, spec), version),
+    says: [fate],
+  })),
+  ...[
+    ['denied', { inline: 'hunter2' }],
+    ['denied', { local: 'hunter2' }],
+    ['denied', { source: 'https://hunter2.example' }],
+    ['warned', {}],
+  ].map(([verdict, contents]) => ({
+    verdict,
+    name: `contents with ${Object.keys(contents).join() || 'nothing'}, and no cluster`,
+    source: 'manifests',
+    create: mc(file({ contents })),
+  })),
   {
     verdict: 'allowed',
     name: 'keys of spec 2 in spec 3',
@@ -287,6 +395,73 @@ export const cases = [
     name: `a bad source, and the same file in ${name} (${index})`,
     cluster: [...cluster, o.machineConfig(name, source('data:,'))],
     create: mc(spec),
+  })),
+
+  ...['MachineConfig', 'MachineConfigPool'].map((kind) => ({
+    verdict: 'warned',
+    name: `a bad source, while ${kind}s cannot be read`,
+    cluster,
+    unreadable: [kind],
+    cannotTell: true,
+    create: mc(remote),
+    says: ['Another MachineConfig may supply it'],
+  })),
+  ...CLASHES.flatMap(([name, verdict, earlier, mine, ...says]) => [
+    {
+      verdict,
+      name,
+      cluster: [...cluster, o.machineConfig('10-other', earlier)],
+      create: mc(mine),
+      says,
+    },
+    {
+      verdict: 'allowed',
+      name: `${name}, in another pool`,
+      cluster: [...cluster, o.machineConfig('10-other', earlier, 'master')],
+      create: mc(mine),
+    },
+    {
+      verdict,
+      name: `${name}, in a payload`,
+      cluster: [o.nodePool('workers', ['mine'], { status: { version: '4.19.3' } })],
+      create: o.payload('mine', o.machineConfig('10-other', earlier), mc(mine)),
+    },
+  ]),
+  {
+    verdict: 'allowed',
+    name: 'a plain file over a gzipped one, once MCO resets the compression',
+    cluster: [...on('4.20.0'), o.machineConfig('10-other', compressed)],
+    create: mc(file()),
+  },
+  {
+    verdict: 'warned',
+    name: 'an edit that leaves a clash as it was',
+    cluster: [...cluster, o.machineConfig('10-other', units(unit))],
+    update: [mc(unitAsFile), mc({ ...unitAsFile, kernelArguments: ['a'] })],
+    says: ['did not bring it'],
+  },
+  ...[
+    ['denied', 'an edit', { update: [mc(file()), mc({})] }],
+    ['warned', 'a delete', { delete: mc(file()) }],
+  ].map(([verdict, name, write]) => ({
+    verdict,
+    name: `${name} uncovers the remote source of an earlier config`,
+    cluster: [...cluster, o.machineConfig('10-other', remote)],
+    ...write,
+    says: ['never downloads', '10-other'],
+  })),
+  ...[
+    ['denied', 'kernel-devel'],
+    ['allowed', 'usbguard'],
+  ].map(([verdict, extension]) => ({
+    verdict,
+    name: `a realtime pool comes to select a config with ${extension}`,
+    cluster: [
+      o.clusterVersion('4.19.3'),
+      o.machineConfig('10-rt', { kernelType: 'realtime' }, 'edge'),
+      mc({ extensions: [extension] }, 'tools'),
+    ],
+    update: [o.pool('edge'), o.pool('edge', { roles: ['edge', 'tools'] })],
   })),
 
   ...neverInTheWay(mc(decimal), mc(file()), cluster),
@@ -360,6 +535,7 @@ export const cases = [
     verdict: 'denied',
     name: 'pools are unreadable',
     unreadable: ['MachineConfigPool', 'ClusterVersion'],
+    cannotTell: true,
     create: mc(decimal),
   },
   {

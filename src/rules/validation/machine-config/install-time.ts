@@ -1,10 +1,11 @@
+import type { Unstructured } from '../../../kube/object.ts';
 import { CONFIG } from '../../../mco/ignition/decode.ts';
 import type { IgnitionUser } from '../../../mco/ignition/layout.ts';
-import { readSpec, type Manifest } from '../../../mco/spec.ts';
+import { readSpec } from '../../../mco/spec.ts';
 import type { FieldFindings } from '../field-findings.ts';
 
 /** For a manifest with no cluster to compare it with: it is harmless only if its nodes were installed with it. */
-export function warnOfInstallTimeSections(manifest: Manifest, findings: FieldFindings): void {
+export function warnOfInstallTimeSections(manifest: Unstructured, findings: FieldFindings): void {
   const { fips, ignition } = readSpec(manifest);
   const { storage = {}, passwd, kernelArguments } = ignition.config;
   const sections: [field: string, isSet: unknown][] = [
@@ -17,7 +18,7 @@ export function warnOfInstallTimeSections(manifest: Manifest, findings: FieldFin
     ['spec.fips', fips],
   ];
   for (const [field] of sections.filter(([, isSet]) => isSet)) {
-    findings.warning(
+    findings.error(
       field,
       'can be set only when a node is installed. Adding it to a running pool stops that pool',
       'To find out whether it is new, run this again with --base, --from or --live.',

@@ -1,13 +1,17 @@
 import { conform } from '../../../kube/conform.ts';
+import type { Unstructured } from '../../../kube/object.ts';
 import { CONFIG } from '../../../mco/ignition/decode.ts';
 import { parseIgnition } from '../../../mco/ignition/read.ts';
+import { FORCE_FILE } from '../../../mco/merged-faults.ts';
 import { KNOWN_EXTENSIONS, rejectsExtension, rejectsKernelType } from '../../../mco/releases.ts';
-import { MACHINE_CONFIG_SPEC, readSpec, type Manifest, type Spec } from '../../../mco/spec.ts';
+import { hasOtherKernel } from '../../../mco/render.ts';
+import { MACHINE_CONFIG_SPEC, readSpec, type Spec } from '../../../mco/spec.ts';
 import { FieldFindings } from '../field-findings.ts';
 import { validateDisks } from './disks.ts';
 import { validateFiles } from './files.ts';
 import { validateIgnitionSection, validateVersion } from './ignition-section.ts';
 import { validateLuks } from './luks.ts';
+import { MERGE_FAULTS } from './merged.ts';
 import { refuseChangedModes } from './modes.ts';
 import { refuseReadOnlyPaths } from './read-only.ts';
 import { validateSpec2 } from './spec-2.ts';
@@ -15,7 +19,6 @@ import { validateUnits } from './units.ts';
 import { refuseButaneContents } from './unknown-keys.ts';
 import { asWritten, entriesOf, pluck, refuseDuplicates, type Written } from './written.ts';
 
-const FORCE_FILE = '/run/machine-config-daemon-force';
 export const FIRST_BOOT_COPES = 'A pool that replaces its nodes may cope.';
 
 /**
@@ -23,7 +26,7 @@ export const FIRST_BOOT_COPES = 'A pool that replaces its nodes may cope.';
  * applies it, which can do more than the daemon that updates a running node.
  */
 export function validateMachineConfig(
-  manifest: Manifest,
+  manifest: Unstructured,
   findings: FieldFindings,
   firstBoot: boolean,
 ): void {
@@ -32,20 +35,19 @@ export function validateMachineConfig(
     findings.cannotTell(CONFIG, 'has been redacted');
     return;
   }
-  if (spec.stripped) findings.cannotTell(CONFIG, 'has had its files and users removed');
   validateAsMco(spec, findings, firstBoot);
   refuseChangedModes(asWritten(spec), findings);
   refuseButaneContents(spec, findings);
 }
 
 /** The API server refuses these before a webhook is asked, but a manifest in a file may have them. */
-export function validateSpecTypes({ spec }: Manifest, findings: FieldFindings): void {
+export function validateSpecTypes({ spec }: Unstructured, findings: FieldFindings): void {
   conform(spec, MACHINE_CONFIG_SPEC, 'spec', findings.decoding);
 }
 
 /** Whether a pool is certain to fail on this config, to render or on its nodes, whatever else it merges. */
 export function stopsPool(
-  manifest: Manifest,
+  manifest: Unstructured,
   versions: readonly string[],
   firstBoot = false,
 ): boolean {
@@ -103,13 +105,9 @@ function refuseWhatDaemonCannotDo(
 ): void {
   for (const [{ path, append }, field] of effectiveFiles) {
     const details = { value: path, excuse: firstBoot ? FIRST_BOOT_COPES : undefined };
-    if (append?.length) {
-      const remedy = 'Write the whole file, or add a drop-in file beside it.';
-      findings.error(`${field}.append`, 'is not supported by MCO', remedy, details);
-    }
+    if (append?.length) findings.error(`${field}.append`, ...MERGE_FAULTS.append, details);
     if (path === FORCE_FILE) {
-      const remedy = 'Create it on the node itself, with oc debug.';
-      findings.error(`${field}.path`, 'is a file that MCO refuses to write', remedy, details);
+      findings.error(`${field}.path`, ...MERGE_FAULTS['force-file'], details);
     }
   }
 }
@@ -137,8 +135,7 @@ function validateOs({ kernelType, extensions }: Spec, findings: FieldFindings): 
       rejectedBy: rejectsKernelType(kernelType),
     },
   );
-  if (extensions?.includes('kernel-devel') && ['realtime', '64k-pages'].includes(kernelType)) {
-    const problem = 'combines the extension kernel-devel with a kernelType that is not default';
-    findings.error('spec', problem, 'A pool can have only one of the two.');
+  if (extensions?.includes('kernel-devel') && hasOtherKernel({ kernelType })) {
+    findings.error('spec', ...MERGE_FAULTS['kernel-devel']);
   }
 }

@@ -41,7 +41,7 @@ const SETTINGS: readonly [RegExp, RegExp, string][] = [
 /** Such a node updates without an error and never comes back, so no later change can reach it. */
 export function warnOfLostNetwork(spec: Spec, findings: FieldFindings): void {
   const warn = (field: string, effect: string, value: string | undefined): void => {
-    findings.warning(field, `${effect}. Nodes may drop off the network`, TRY_FIRST, { value });
+    findings.error(field, `${effect}. Nodes may drop off the network`, TRY_FIRST, { value });
   };
   const { config, effectiveFiles } = asWritten(spec);
   const lines = [

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
-import { readSpec, type Manifest } from '../../../mco/spec.ts';
+import type { Unstructured } from '../../../kube/object.ts';
+import { readSpec } from '../../../mco/spec.ts';
 import { quote } from '../../../text/escape.ts';
 import type { FieldFindings } from '../field-findings.ts';
 import { locationOf, WRITE_ELSEWHERE } from './paths.ts';
 import { asWritten } from './written.ts';
 
 /** A first boot makes no difference: Ignition cannot write there either. */
-export function refuseReadOnlyPaths(manifest: Manifest, findings: FieldFindings): void {
+export function refuseReadOnlyPaths(manifest: Unstructured, findings: FieldFindings): void {
   for (const [{ path = '' }, field] of asWritten(readSpec(manifest)).effectiveFiles) {
     if (locationOf(path) !== 'read-only') continue;
     const problem = 'is read-only on CoreOS, so each node would fail after its drain';

@@ -1,8 +1,12 @@
 import { parse as parseToml } from 'smol-toml';
+import type { Unstructured } from '../../../kube/object.ts';
+import { digestConfig } from '../../../mco/digest.ts';
+import { CONFIG } from '../../../mco/ignition/decode.ts';
 import type { IgnitionFile, IgnitionNode } from '../../../mco/ignition/layout.ts';
-import { readSpec, type Manifest, type Spec } from '../../../mco/spec.ts';
+import { readSpec, type Spec } from '../../../mco/spec.ts';
 import type { FieldFindings } from '../field-findings.ts';
 import { nodesOf } from './files.ts';
+import { faultsOfMerge, fieldOf, MERGE_FAULTS } from './merged.ts';
 import { warnOfLostNetwork } from './network.ts';
 import { locationOf, WRITE_ELSEWHERE } from './paths.ts';
 import { warnOfUnknownKeys } from './unknown-keys.ts';
@@ -36,8 +40,8 @@ const FORMATS: readonly [path: RegExp, name: string, parse: (text: string) => un
   [/^\/etc\/(?:containers\/policy|crio\/policies\/[^/]+)\.json$/, 'JSON', JSON.parse],
 ];
 
-/** What may fail or do nothing, depending on the node. */
-export function warnOfSuspectContent(manifest: Manifest, findings: FieldFindings): void {
+/** What may fail or do nothing. Each is an error, which the rule's action makes a warning. */
+export function warnOfSuspectContent(manifest: Unstructured, findings: FieldFindings): void {
   const spec = readSpec(manifest);
   if (spec.redacted) return;
   const written = asWritten(spec);
@@ -48,8 +52,9 @@ export function warnOfSuspectContent(manifest: Manifest, findings: FieldFindings
     warnOfLocation(file, findings);
     warnOfSyntax(file, spec, findings);
   }
+  warnOfFilesBeneathFiles(manifest, findings);
   if (spec.kernelType === '64k-pages') {
-    findings.warning(
+    findings.error(
       'spec.kernelType',
       'works only on aarch64 nodes',
       'Keep other nodes out of the pool.',
@@ -60,11 +65,15 @@ export function warnOfSuspectContent(manifest: Manifest, findings: FieldFindings
   }
   if (spec.osImageURL) {
     const remedy = 'Check that nodes can pull it, and replace it at each upgrade.';
-    findings.warning(
-      'spec.osImageURL',
-      'pins the OS image, which upgrades then leave alone',
-      remedy,
-    );
+    findings.error('spec.osImageURL', 'pins the OS image, which upgrades then leave alone', remedy);
+  }
+}
+
+function warnOfFilesBeneathFiles({ spec }: Unstructured, findings: FieldFindings): void {
+  const alone = faultsOfMerge([digestConfig({ metadata: { name: '' }, spec })], []);
+  for (const fault of alone.filter(({ type }) => type === 'beneath-file')) {
+    const [problem, remedy] = MERGE_FAULTS[fault.type];
+    findings.error(fieldOf({ spec }, fault) ?? CONFIG, problem, remedy, { value: fault.path });
   }
 }
 
@@ -72,7 +81,7 @@ function warnOfOwners([node, field]: Entry<IgnitionNode>, findings: FieldFinding
   for (const key of ['user', 'group'] as const) {
     const { id, name } = node[key] ?? {};
     if (!name || id !== undefined || STOCK_ACCOUNTS.includes(name)) continue;
-    findings.warning(
+    findings.error(
       `${field}.${key}.name`,
       'may not exist on the node',
       'Use a numeric id, unless it does.',
@@ -86,7 +95,7 @@ function warnOfLocation(
   findings: FieldFindings,
 ): void {
   const warn = (problem: string, remedy: string): void => {
-    findings.warning(`${field}.path`, problem, remedy, { value: path });
+    findings.error(`${field}.path`, problem, remedy, { value: path });
   };
   const location = path.startsWith('/') && locationOf(path);
   if (location === 'volatile') warn('does not survive a reboot', WRITE_ELSEWHERE);
@@ -111,6 +120,6 @@ function warnOfSyntax(
     // The parser's own message would quote the file.
     const problem = `does not parse as ${format}, so nodes may be unable to pull any image`;
     const remedy = 'Mend the file, or set this through the Image config or a mirror set instead.';
-    findings.warning(`${field}.contents`, problem, remedy, { value: path });
+    findings.error(`${field}.contents`, problem, remedy, { value: path });
   }
 }

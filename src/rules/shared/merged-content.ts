@@ -1,0 +1,170 @@
+import { INPUTS, machineConfigs } from '../../kinds/machine-configs.ts';
+import { pools } from '../../kinds/pools.ts';
+import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import { selects } from '../../kube/selector.ts';
+import type { StringMap } from '../../kube/shape.ts';
+import type { MergedFault } from '../../mco/merged-faults.ts';
+import { ROLE_LABEL } from '../../mco/names.ts';
+import type { PlannedFault, PoolPlan } from '../../planner/pool-plan.ts';
+import { digestStored } from '../../view/digests.ts';
+import { CONSISTENT, type View } from '../../view/view.ts';
+import { about, cannotTell, type Finding } from '../finding.ts';
+import { versionsOf, type Context, type ReviewContext } from '../rule.ts';
+import { ALREADY_THERE, FieldFindings } from '../validation/field-findings.ts';
+import {
+  configsIn,
+  faultsOfMerge,
+  fieldOf,
+  refuseMergedFault,
+  showsOnlyInMerge,
+} from '../validation/machine-config/merged.ts';
+import {
+  badSourcesOf,
+  MAY_BE_SUPPLIED,
+  refuseBadSources,
+} from '../validation/machine-config/sources.ts';
+import type { Placed } from './machine-config-content.ts';
+
+/**
+ * The faults of what some MachineConfigs merge into. They rest on no other config overriding the
+ * file, so in a cluster this reads a consistent list.
+ */
+async function confirmedFaults(
+  view: View,
+  isInput: (labels: StringMap) => boolean,
+  context: Context,
+): Promise<readonly MergedFault[]> {
+  const cached = await view.list(machineConfigs);
+  const listed =
+    context.source === 'cluster' ? await view.list(machineConfigs, CONSISTENT) : cached;
+  const digests = listed
+    .byIndex(INPUTS)
+    .filter(({ labels }) => isInput(labels))
+    .map((record) => {
+      const known = cached.get(record);
+      return digestStored(view, known?.resourceVersion === record.resourceVersion ? known : record);
+    });
+  const inputs = (await Promise.all(digests)).filter((input) => input !== undefined);
+  return faultsOfMerge(inputs, await versionsOf(view, context));
+}
+
+/** Judges a config's own bad sources by whether one of them reaches a node. */
+export async function validateSources(
+  { object, pools: selecting, view, context }: Placed,
+  found: FieldFindings,
+): Promise<void> {
+  const sources = badSourcesOf(object);
+  const complete = context.source !== 'manifests';
+  const role = object.metadata.labels[ROLE_LABEL];
+  // Where no pool is in sight, the one that is made for its role is taken.
+  const selectors = selecting?.length
+    ? selecting.map((pool) => (labels: StringMap) => selects(pool.machineConfigSelector, labels))
+    : [(labels: StringMap) => labels[ROLE_LABEL] === role];
+  const worthReading =
+    sources.some(({ type }) => type !== 'too-large') && (selecting !== undefined || !complete);
+  const merges = worthReading
+    ? await unlessCannotTell(
+        Promise.all(selectors.map((isInput) => confirmedFaults(view, isInput, context))),
+      )
+    : undefined;
+  refuseBadSources(
+    sources,
+    { merged: merges?.flat(), complete: complete && Boolean(selecting?.length) },
+    found,
+  );
+}
+
+/** The faults that a write of a MachineConfig or a pool, or a delete, leaves in the merge. */
+export async function reviewMerge(context: ReviewContext): Promise<Finding[]> {
+  const { kind, object } = context.change;
+  const { name } = object.metadata;
+  const found = new FieldFindings({ versions: await versionsOf(context.after, context) });
+  const seen = new Set<string>();
+  const unread: Finding[] = [];
+  for (const plan of await context.plans()) {
+    if (!plan.reachedBy.some((ref) => ref.kind === kind.kind && ref.name === name)) continue;
+    if (!plan.configs) unread.push(...plan.notChecked.map(cannotTell));
+    const faults = plan.faults.filter(
+      (fault) => !seen.has(idOf(fault)) && hasPartIn(fault, plan, context),
+    );
+    const excuseFor = await excuses(faults, plan, context);
+    for (const fault of faults) {
+      seen.add(idOf(fault));
+      const written = kind === machineConfigs && context.change.operation !== 'DELETE';
+      const others = configsIn(fault).filter((other) => kind === pools || other !== name);
+      refuseMergedFault(
+        fault,
+        { field: written ? fieldOf(object, fault) : undefined, others, excuse: excuseFor(fault) },
+        found,
+      );
+    }
+  }
+  return [...found.all, ...unread];
+}
+
+function hasPartIn(fault: PlannedFault, plan: PoolPlan, { change }: ReviewContext): boolean {
+  const { name } = change.object.metadata;
+  const configs = configsIn(fault);
+  const isInRun = (config: string): boolean =>
+    plan.reachedBy.some((ref) => ref.kind === machineConfigs.kind && ref.name === config);
+  if (change.kind === pools) return !fault.stored && plan.name === name && !configs.some(isInRun);
+  if (configs.includes(name)) {
+    return change.operation !== 'DELETE' && showsOnlyInMerge(fault, change.object);
+  }
+  // It overrode the file, and no longer does.
+  const writers = plan.configs?.before.entries['storage.files'].get(fault.path)?.from;
+  return !fault.stored && (writers?.includes(name) ?? false);
+}
+
+async function excuses(
+  faults: readonly PlannedFault[],
+  plan: PoolPlan,
+  context: ReviewContext,
+): Promise<(fault: PlannedFault) => string | undefined> {
+  const { afterAll, source, change } = context;
+  const confirm = async (): Promise<readonly MergedFault[]> => {
+    const selector = (await afterAll.list(pools)).get(plan)?.machineConfigSelector;
+    return confirmedFaults(afterAll, (labels) => selects(selector, labels), context);
+  };
+  const doubtful = source === 'cluster' && faults.some(({ path, stored }) => path && !stored);
+  const confirmed = new Set(
+    (doubtful ? ((await unlessCannotTell(confirm())) ?? []) : faults).map(idOf),
+  );
+  return (fault) => {
+    if (fault.stored) return ALREADY_THERE;
+    if (change.operation === 'DELETE') {
+      return 'This MachineConfig overrides that file until it is deleted.';
+    }
+    if (fault.type === 'no-source' && source === 'manifests') return MAY_BE_SUPPLIED;
+    const overridable = fault.path !== '' && fault.type !== 'unreadable-registries';
+    return overridable && !confirmed.has(idOf(fault))
+      ? 'Another MachineConfig may override it.'
+      : undefined;
+  };
+}
+
+/** Each fault of a pool's merge, on the last of the MachineConfigs that write the file. */
+export async function auditMerges(view: View, context: Context): Promise<Finding[]> {
+  const faults = new Map<string, MergedFault>();
+  for (const pool of (await view.list(pools)).list().filter(({ terminating }) => !terminating)) {
+    const isInput = (labels: StringMap): boolean => selects(pool.machineConfigSelector, labels);
+    for (const fault of await confirmedFaults(view, isInput, context)) {
+      faults.set(idOf(fault), fault);
+    }
+  }
+  const versions = await versionsOf(view, context);
+  const perFault = [...faults.values()].map(async (fault) => {
+    const name = fault.from.at(-1) ?? '';
+    const object = await view.get(machineConfigs, { name });
+    if (!object || !showsOnlyInMerge(fault, object)) return [];
+    const found = new FieldFindings({ versions });
+    const others = configsIn(fault).filter((other) => other !== name);
+    refuseMergedFault(fault, { field: fieldOf(object, fault), others }, found);
+    return about(machineConfigs, { name }, found.all);
+  });
+  return (await Promise.all(perFault)).flat();
+}
+
+function idOf({ type, path, other }: MergedFault): string {
+  return JSON.stringify([type, path, other?.name]);
+}
