@@ -21,12 +21,12 @@ import { documentsOf, type NodePoolConfig } from './source.ts';
 /** The operator makes every document apply to the one pool that MCO renders for a NodePool. */
 const WORKER = { name: 'worker', labels: { [ROLE_LABEL]: 'worker' } };
 
-const asObject = memoize(({ kind, content }: PayloadDocument): KubeObject => {
-  const spec = isRecord(content.spec) ? content.spec : {};
-  const selector =
-    kind === 'MachineConfig' ? {} : { machineConfigPoolSelector: { matchLabels: WORKER.labels } };
+export const asObject = memoize(({ kind, content }: PayloadDocument): KubeObject => {
+  const given = isRecord(content.spec) ? content.spec : {};
+  const machineConfigPoolSelector = { matchLabels: WORKER.labels };
+  const spec = kind === 'MachineConfig' ? given : { ...given, machineConfigPoolSelector };
   const metadata = { name: peek(content, 'name') ?? kind, labels: WORKER.labels };
-  return readObject({ kind, metadata, spec: { ...spec, ...selector } });
+  return readObject({ kind, metadata, spec });
 });
 
 /** What MCO merges for a NodePool, apart from its own templates and what tuning generates. */

@@ -20,6 +20,7 @@ const base = o.ignition({
 const pool = o.pool('worker', { spec: 'rendered-worker-1', status: 'rendered-worker-1' });
 const stored = [
   pool,
+  o.settledNode('worker-0', 'rendered-worker-1'),
   o.machineConfig('00-worker', base),
   o.rendered('rendered-worker-1', pool, base),
 ];

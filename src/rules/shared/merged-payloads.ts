@@ -1,9 +1,8 @@
+import { asObject } from '../../hypershift/machine-configs.ts';
 import { MACHINE_CONFIG } from '../../hypershift/payload-kinds.ts';
-import { isKind, type PayloadDocument } from '../../hypershift/payload.ts';
-import type { NodePoolConfig, SourceConfigMap } from '../../hypershift/source.ts';
-import { memoize } from '../../kube/memoize.ts';
-import { isRecord } from '../../kube/shape.ts';
-import { digestConfig, type DigestedConfig } from '../../mco/digest.ts';
+import { isKind } from '../../hypershift/payload.ts';
+import type { NodePoolConfig } from '../../hypershift/source.ts';
+import { digestConfig } from '../../mco/digest.ts';
 import type { Finding } from '../finding.ts';
 import type { Context } from '../rule.ts';
 import {
@@ -16,27 +15,13 @@ import {
 import { badSourcesOf, refuseBadSources } from '../validation/machine-config/sources.ts';
 import { inSource, targetOf } from './payloads.ts';
 
-interface Input {
-  readonly source: SourceConfigMap;
-  readonly document: PayloadDocument;
-  readonly digested: DigestedConfig;
-}
-
-const inputsIn = memoize((source: SourceConfigMap): Input[] =>
-  source.config.documents
-    .filter((document) => isKind(document, MACHINE_CONFIG))
-    .map((document, index) => {
-      const { metadata, spec } = document.content;
-      const given = isRecord(metadata) && typeof metadata.name === 'string' ? metadata.name : '';
-      // Documents may share a name or have none. The suffix tells them apart, and keeps their order.
-      const name = [given, source.name, String(index).padStart(3, '0')].join(' ');
-      return { source, document, digested: digestConfig({ metadata: { name }, spec }) };
-    }),
-);
-
 /** What is wrong once a NodePool's MachineConfigs are merged. MCO's own cannot be seen from here. */
 export function checkMergedPayloads(config: NodePoolConfig, context: Context): Finding[] {
-  const inputs = [...new Set(config.config)].flatMap((source) => inputsIn(source));
+  const inputs = [...new Set(config.config)].flatMap((source) =>
+    source.config.documents
+      .filter((document) => isKind(document, MACHINE_CONFIG))
+      .map((document) => ({ source, document, digested: digestConfig(asObject(document)) })),
+  );
   const merged = faultsOfMerge(
     inputs.map(({ digested }) => digested),
     targetOf(config, context).versions,
