@@ -4,9 +4,10 @@ import { parseArgs } from 'node:util';
 import { CONTROL_PLANE, howToGet, installPrograms } from '../sandbox/binaries.ts';
 import { benchCheck } from './check.ts';
 import { benchDump } from './dump.ts';
-import { interleave, median, memoryMiB, record } from './measure.ts';
+import { interleave, median, memoryMiB, ms, record } from './measure.ts';
 import { Rig } from './rig.ts';
 import { soak } from './soak.ts';
+import { benchBursts, benchWrite } from './writes.ts';
 
 /** Red Hat's tested maximum, at which the other targets are set. */
 const FULL_SIZE = 2000;
@@ -18,8 +19,6 @@ const { values: flags } = parseArgs({
     'skip-dump': { type: 'boolean', default: false },
   },
 });
-
-const ms = (value: number): string => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
 
 async function benchDenial(rig: Rig): Promise<void> {
   const size = rig.nodes.toLocaleString('en');
@@ -105,6 +104,8 @@ for (const size of flags.sizes.split(',').map(Number)) {
   await benchDenial(rig);
   if (size !== FULL_SIZE) continue;
   await benchAllow(rig);
+  await benchWrite(rig);
+  await benchBursts(rig);
   await benchMemory(rig, Number(flags['soak-minutes']));
   while (starts.length < 5) starts.push(await rig.restartGuard());
   record(

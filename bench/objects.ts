@@ -1,8 +1,9 @@
 // Objects of the size and shape that a real cluster has.
 import { createHash } from 'node:crypto';
+import { dump } from 'js-yaml';
 import type { ApiObject } from '../sandbox/store.ts';
 import { HYPERSHIFT_GROUP } from '../src/hypershift/names.ts';
-import { MCO_GROUP } from '../src/mco/names.ts';
+import { MCO_GROUP, ROLE_LABEL } from '../src/mco/names.ts';
 
 function hex(seed: string): string {
   return createHash('sha256').update(seed).digest('hex');
@@ -85,13 +86,58 @@ export function rendered(
   };
 }
 
+/** An input for the worker pool. By default it has three files of 2 KB and a unit. */
+export function input(name: string, storage?: object): ApiObject {
+  const files = times(3, (n) => ({
+    path: `/etc/${name}/file-${n}`,
+    mode: 420,
+    contents: { source: `data:,${hex(name).repeat(32)}` },
+  }));
+  const units = [{ name: `${name}.service`, contents: '[Service]\nExecStart=/bin/true\n' }];
+  return {
+    apiVersion: `${MCO_GROUP}/v1`,
+    kind: 'MachineConfig',
+    metadata: { name, labels: { [ROLE_LABEL]: 'worker' } },
+    spec: {
+      config: { ignition: { version: '3.4.0' }, storage: storage ?? { files }, systemd: { units } },
+    },
+  };
+}
+
+export const CLUSTER_VERSION: ApiObject = {
+  apiVersion: 'config.openshift.io/v1',
+  kind: 'ClusterVersion',
+  metadata: { name: 'version' },
+  status: { desired: { version: '4.20.1' } },
+};
+
+export const SHARED_PAYLOAD = 'shared';
+
+export function payload(name: string, manifest: ApiObject): ApiObject {
+  const data = { config: dump(manifest, { lineWidth: -1 }) };
+  return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace: 'clusters' }, data };
+}
+
+export function nodePool(name: string, config: readonly string[]): ApiObject {
+  return {
+    apiVersion: `${HYPERSHIFT_GROUP}/v1beta1`,
+    kind: 'NodePool',
+    metadata: { name, namespace: 'clusters' },
+    spec: { clusterName: 'bench', replicas: 3, config: config.map((each) => ({ name: each })) },
+  };
+}
+
 export function pool(config: string): ApiObject {
   const configuration = { name: config };
   return {
     apiVersion: `${MCO_GROUP}/v1`,
     kind: 'MachineConfigPool',
     metadata: { name: 'worker' },
-    spec: { configuration },
+    spec: {
+      configuration,
+      machineConfigSelector: { matchLabels: { [ROLE_LABEL]: 'worker' } },
+      nodeSelector: { matchLabels: { 'node-role.kubernetes.io/worker': '' } },
+    },
     status: { configuration },
   };
 }
@@ -104,12 +150,7 @@ export function hostedPool(index: number): ApiObject[] {
   };
   const labels = { [`${HYPERSHIFT_GROUP}/mirrored-config`]: 'true' };
   return [
-    {
-      apiVersion: `${HYPERSHIFT_GROUP}/v1beta1`,
-      kind: 'NodePool',
-      metadata: { name, namespace: 'clusters' },
-      spec: { clusterName: 'bench', replicas: 3, config: [{ name: source }] },
-    },
+    nodePool(name, [source, SHARED_PAYLOAD]),
     {
       apiVersion: 'v1',
       kind: 'ConfigMap',

@@ -6,18 +6,20 @@ import { Daemon, freePort, waitFor } from '../sandbox/processes.ts';
 import { create, ensureNamespace, inParallel, type ApiObject } from '../sandbox/store.ts';
 import { ensureService, entry, VALIDATING } from '../sandbox/webhooks.ts';
 import { resourceRule } from '../scripts/declarations.ts';
+import { kindsWatchedFor } from '../src/engine/declarations.ts';
 import { machineConfigs } from '../src/kinds/machine-configs.ts';
 import { nodeMetadata } from '../src/kinds/nodes.ts';
 import { hasStatus } from '../src/kube/client/api-client.ts';
 import { acceptFor } from '../src/kube/client/paths.ts';
 import { Annotation, MCO_GROUP } from '../src/mco/names.ts';
+import { RULES } from '../src/rules/index.ts';
 import * as objects from './objects.ts';
 
 export const CONTENDERS = ['floor', 'poolguard', 'peer'] as const;
 export type Contender = (typeof CONTENDERS)[number];
 
 const [RENDERED_CONFIGS, CONFIG_KB, NODE_POOLS, CONFIG_MAPS] = [1000, 150, 300, 10_000];
-const SPARE = 100;
+const [INPUTS, SPARE] = [100, 100];
 
 /** The cluster under test. A label on each config sends its delete to one contender. */
 export class Rig {
@@ -70,6 +72,9 @@ export class Rig {
       certDir,
       '--port',
       String(this.guardPort),
+      `--watch=${kindsWatchedFor(RULES)
+        .map(({ id }) => id)
+        .join()}`,
     ]);
     const elapsed = performance.now() - began;
     for (const contender of CONTENDERS) {
@@ -137,6 +142,9 @@ export class Rig {
     await inParallel(RENDERED_CONFIGS - 2 * CONTENDERS.length, (index) =>
       config(`rendered-worker-old-${index}`, 'poolguard'),
     );
+    await create(api, objects.CLUSTER_VERSION);
+    await inParallel(INPUTS, (index) => create(api, objects.input(`40-input-${index}`)));
+    await create(api, objects.payload(objects.SHARED_PAYLOAD, objects.input('50-shared')));
     await inParallel(NODE_POOLS, (index) =>
       Promise.all(objects.hostedPool(index).map((object) => create(api, object))),
     );
