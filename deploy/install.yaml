@@ -99,6 +99,27 @@ rules:
     resourceNames: [poolguard-ca]
     verbs: [get, patch]
 ---
+# Source: poolguard/templates/records.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: poolguard-records
+  namespace: "poolguard"
+  labels:
+    app.kubernetes.io/name: poolguard
+rules:
+  # poolguard creates it, so that no upgrade or sync can put an empty one back.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [poolguard-decisions]
+    verbs: [get, patch]
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list, create, patch, delete]
+---
 # Source: poolguard/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -108,6 +129,18 @@ metadata:
   labels:
     app.kubernetes.io/name: poolguard
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: poolguard}
+subjects:
+  - {kind: ServiceAccount, name: poolguard, namespace: "poolguard"}
+---
+# Source: poolguard/templates/records.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: poolguard-records
+  namespace: "poolguard"
+  labels:
+    app.kubernetes.io/name: poolguard
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: poolguard-records}
 subjects:
   - {kind: ServiceAccount, name: poolguard, namespace: "poolguard"}
 ---
@@ -192,6 +225,9 @@ spec:
             - --port=8443
             - --metrics-port=8080
             - --watch=clusterversions,machineconfigurations,machineconfigpools,machineosbuilds,mirrors,generated-kubeletconfigs,machineconfigs,nodes,machineconfignodes,nodepools
+            - --record=decisions,archive
+            - --archive-keep-days=14
+            - --archive-max-mib=64
             - --log-level=info
           ports:
             - {name: https, containerPort: 8443}
@@ -245,6 +281,7 @@ webhooks:
         path: /validate
         port: 443
     rules:
+      - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["UPDATE"],"resources":["machineconfigpools"]}
       - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE","DELETE"],"resources":["machineconfigs"]}
       - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["kubeletconfigs"]}
       - {"apiGroups":["hypershift.openshift.io"],"apiVersions":["v1beta1"],"operations":["CREATE","UPDATE"],"resources":["nodepools"]}
@@ -259,6 +296,12 @@ webhooks:
       - name: not-an-irreversible-machineconfig-delete
         expression: |-
           request.operation != 'DELETE' || !(request.kind.kind == 'MachineConfig' && oldObject.metadata.name.startsWith('rendered-'))
+      - name: machineconfigpool-settings-or-labels-change
+        expression: |-
+          !(request.kind.kind == 'MachineConfigPool') || (request.operation != 'UPDATE' || ['machineConfigSelector', 'nodeSelector', 'maxUnavailable', 'paused', 'osImageStream'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])) ||
+          (has(object.metadata.labels) ? object.metadata.labels : {}) != (has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}))
       - name: nodepool-node-config-changes
         expression: |-
           !(request.kind.kind == 'NodePool') || (request.operation != 'UPDATE' || ['config', 'tuningConfig', 'release', 'osImageStream'].exists(field,
@@ -284,6 +327,7 @@ webhooks:
     matchConditions:
       - name: by-a-person
         expression: |-
+          (has(request.name) && request.name == 'poolguard-status-probe') ||
           !(has(request.userInfo.groups) && 'system:nodes' in request.userInfo.groups) &&
           !request.userInfo.username.startsWith('system:serviceaccount:openshift-machine-config-operator:') &&
           !request.userInfo.username.startsWith('system:serviceaccount:openshift-cluster-node-tuning-operator:') &&

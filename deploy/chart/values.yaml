@@ -20,6 +20,11 @@ mutations:
   mutableMirrors: false
   finalizer: false
 
+archive:
+  enabled: true
+  keepDays: 14
+  maxMiB: 64
+
 timeoutSeconds: 5
 replicas: 2
 maxUnavailable: 0

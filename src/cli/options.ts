@@ -48,6 +48,18 @@ export function repeatable(value: string, earlier: readonly string[] = []): stri
   return [...earlier, value];
 }
 
+export function namespaceOption(): Option {
+  return new Option(
+    '-n, --namespace <name>',
+    'where poolguard is installed (default: what its ClusterRoleBinding names, or "poolguard")',
+  ).argParser(namespaceName);
+}
+
+/** Takes the name as `oc get -o name` prints it, too. */
+export function configName(value: string): string {
+  return value.replace(/^[\w.]+\//, '');
+}
+
 export function outputOption(...formats: string[]): Option {
   return new Option('-o, --output <format>', 'the form of the output')
     .choices(['text', ...formats])

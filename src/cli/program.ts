@@ -7,6 +7,7 @@ import { releaseFinalizersCommand } from './release-finalizers.ts';
 import { restoreCommand } from './restore.ts';
 import { rulesCommand } from './rules.ts';
 import { serveCommand } from './serve.ts';
+import { statusCommand } from './status.ts';
 import { errorLine } from './terminal.ts';
 
 export function createProgram(): Command {
@@ -22,6 +23,7 @@ export function createProgram(): Command {
     checkCommand(),
     refsCommand(),
     restoreCommand(),
+    statusCommand(),
     rulesCommand(),
     serveCommand(),
     releaseFinalizersCommand(),

@@ -1,54 +1,68 @@
 import { Command, Option } from 'commander';
-import { refs, type ConfigUsage } from '../commands/refs.ts';
+import { refs, unused, type ConfigUsage } from '../commands/refs.ts';
+import { parseTime } from '../kube/time.ts';
 import { MCO_GROUP } from '../mco/names.ts';
 import { printable, shellQuote } from '../text/escape.ts';
+import { duration } from '../text/phrases.ts';
 import { readReferences } from '../view/referrers.ts';
 import { CONSISTENT, type View } from '../view/view.ts';
 import { openView, type ViewFlags } from './connect.ts';
-import { clusterOptions, examples, fromOption, outputOption, withOptions } from './options.ts';
+import {
+  clusterOptions,
+  configName,
+  examples,
+  fromOption,
+  outputOption,
+  wholeNumber,
+  withOptions,
+} from './options.ts';
 import { aligned, colour, errorLine, printJson } from './terminal.ts';
 
 interface RefsFlags extends ViewFlags {
   readonly unused?: true;
+  readonly keep?: number;
   readonly output: 'text' | 'json' | 'name';
 }
 
 export function refsCommand(): Command {
-  const unused = new Option('--unused', 'only those that are safe to delete; needs a live cluster');
   return withOptions(
     new Command('refs'),
     fromOption(),
-    unused,
+    new Option('--unused', 'only those that are safe to delete; needs a live cluster'),
+    new Option(
+      '--keep <number>',
+      "with --unused, leave out that many of each pool's newest",
+    ).argParser(wholeNumber(9999)),
     outputOption('json', 'name'),
     ...clusterOptions(),
   )
     .description('Show each rendered config and what holds it, or that it is safe to delete')
-    .argument('[name]', 'one config, with every one of its holders')
+    .argument('[name]', 'one config, with everything that references it', configName)
     .addHelpText(
       'after',
       examples(
         'poolguard refs',
         'poolguard refs rendered-worker-4577d3da --from must-gather/',
-        'poolguard refs --unused -o name | xargs -r oc delete',
+        'poolguard refs --unused --keep 2 -o name | xargs -r oc delete',
       ),
     )
     .action(run);
 }
 
-async function run(wanted: string | undefined, flags: RefsFlags): Promise<void> {
+async function run(name: string | undefined, flags: RefsFlags): Promise<void> {
   if (flags.unused && flags.from !== undefined) {
     throw new Error('--unused needs a live cluster: a dump cannot show what is held now');
   }
   // Bare names are for piping into a delete.
   if (flags.output === 'name' && !flags.unused) throw new Error('-o name needs --unused');
+  if (flags.keep !== undefined && !flags.unused) throw new Error('--keep needs --unused');
   const { view, broken } = await openView(flags);
   for (const file of broken) process.stderr.write(errorLine(`cannot read ${file}`));
   if (flags.unused) await requireAllReferrers(view);
 
-  const name = wanted?.replace(/^[\w.]+\//, '');
-  const known = (await refs(view, new Date())).filter(
-    (row) => name === undefined || row.name === name,
-  );
+  const now = new Date();
+  const all = await refs(view, now);
+  const known = all.filter((row) => name === undefined || row.name === name);
   if (known.length === 0 && (name !== undefined || !flags.unused)) {
     throw new Error(
       name === undefined
@@ -56,11 +70,15 @@ async function run(wanted: string | undefined, flags: RefsFlags): Promise<void> 
         : `there is no rendered config ${shellQuote(name)}`,
     );
   }
-  const rows = known.filter(({ status }) => !flags.unused || status === 'safe');
+  const rows = flags.unused
+    ? unused(all, flags.keep ?? 0).filter((row) => known.includes(row))
+    : known;
 
   if (flags.output === 'json') printJson({ configs: rows });
   else if (flags.output === 'text') {
-    console.log(name !== undefined && rows[0]?.holders[0] ? referrersOf(rows[0]) : table(rows));
+    console.log(
+      name !== undefined && rows[0]?.holders[0] ? referrersOf(rows[0]) : table(rows, now),
+    );
   } else for (const row of rows) console.log(`machineconfig.${MCO_GROUP}/${row.name}`);
 }
 
@@ -69,15 +87,30 @@ async function requireAllReferrers(view: View): Promise<void> {
   if (unread) throw new Error(`cannot tell what is unused: ${unread.message}`);
 }
 
-function table(rows: readonly ConfigUsage[]): string {
+function table(rows: readonly ConfigUsage[], now: Date): string {
   const paints = { safe: colour.green, missing: colour.red, 'in use': String } as Partial<
     Record<ConfigUsage['status'], (text: string) => string>
   >;
-  const lines = rows.flatMap(({ pool, name, status, details: [first = '', ...more] }) => [
-    [printable(pool), printable(name), (paints[status] ?? colour.yellow)(status), printable(first)],
-    ...more.map((detail) => ['', '', '', printable(detail)]),
+  const lines = rows.flatMap(
+    ({ pool, name, status, created, release, details: [first = '', ...more] }) => {
+      const time = parseTime(created ?? '');
+      const cells = [
+        printable(pool),
+        printable(name),
+        (paints[status] ?? colour.yellow)(status),
+        time ? duration(now.getTime() - time.getTime()) : '-',
+        printable(release ?? '-'),
+      ];
+      return [
+        [...cells, printable(first)],
+        ...more.map((detail) => [...cells.map(() => ''), printable(detail)]),
+      ];
+    },
+  );
+  return aligned([
+    ['POOL', 'CONFIG', 'STATUS', 'AGE', 'RELEASE', 'HELD BY'].map(colour.bold),
+    ...lines,
   ]);
-  return aligned([['POOL', 'CONFIG', 'STATUS', 'HELD BY'].map(colour.bold), ...lines]);
 }
 
 function referrersOf({ name, status, holders }: ConfigUsage): string {

@@ -1,23 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
-import * as v from 'valibot';
-import { setFinalizer } from '../controllers/finalizer.ts';
-import { FINALIZER, hasFinalizer, machineConfigs } from '../kinds/machine-configs.ts';
+import {
+  countWebhookPods,
+  releaseFinalizers,
+  type Released,
+} from '../commands/release-finalizers.ts';
+import { FROM_A_NODE } from '../commands/restore/from-archive.ts';
+import { FINALIZER } from '../kinds/machine-configs.ts';
 import type { ApiClient } from '../kube/client/api-client.ts';
 import type { ClusterChoice } from '../kube/client/kubeconfig.ts';
-import { pathOf } from '../kube/client/paths.ts';
-import { list, read } from '../kube/shape.ts';
 import { shellQuote } from '../text/escape.ts';
-import { count } from '../text/phrases.ts';
-import { ApiView } from '../view/live/api-view.ts';
-import { CONSISTENT } from '../view/view.ts';
+import { count, listing } from '../text/phrases.ts';
 import { connect } from './connect.ts';
 import { clusterOptions, examples, namespaceName, withOptions } from './options.ts';
 
-const PODS = { group: '', plural: 'pods', versions: ['v1'] };
-const WEBHOOK_PODS = 'app.kubernetes.io/name=poolguard,app.kubernetes.io/component=webhook';
 const POD_WAIT_SECONDS = 120;
-const MAX_ROUNDS = 5;
 
 export function releaseFinalizersCommand(): Command {
   const command = new Command('release-finalizers')
@@ -38,42 +35,34 @@ export function releaseFinalizersCommand(): Command {
 async function run(flags: ClusterChoice & { waitForPods?: string }): Promise<void> {
   const api = await connect(flags);
   if (flags.waitForPods) await waitForPods(api, flags.waitForPods);
-
-  let released = 0;
-  // Another round catches the configs that changed between the list and the patch.
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const finalized = (await new ApiView(api).list(machineConfigs, CONSISTENT))
-      .list()
-      .filter(hasFinalizer);
-    if (finalized.length === 0) {
-      console.log(
-        `Removed ${FINALIZER} from ${count(released, 'MachineConfig')}. None has it now.`,
-      );
-      return;
-    }
-    for (const config of finalized) {
-      if (!(await setFinalizer(api, config, false))) continue;
-      released++;
-      if (config.terminating) {
-        console.log(`${shellQuote(config.name)} was waiting to be deleted, and may now be gone.`);
-      }
-    }
+  let total = 0;
+  for await (const released of releaseFinalizers(api)) {
+    total++;
+    if (released.deleted) console.log(describeDeleted(released));
   }
-  throw new Error(`${FINALIZER} keeps coming back: switch mutations.finalizer off first`);
+  console.log(`Removed ${FINALIZER} from ${count(total, 'MachineConfig')}. None has it now.`);
+}
+
+function describeDeleted({ name, referrers, cannotTell, archived }: Released): string {
+  const gone = `${shellQuote(name)} was waiting to be deleted, and may now be gone.`;
+  if (referrers.length === 0 && !cannotTell) return `${gone} Nothing needs it.`;
+  return [
+    referrers.length > 0
+      ? listing(`${gone} It is still needed by:`, referrers)
+      : `${gone} It may still be needed: ${cannotTell ?? ''}.`,
+    archived !== false &&
+      `To bring it back from the archive: poolguard restore ${shellQuote(name)}`,
+    !archived && `To bring it back from a node that runs it: ${FROM_A_NODE}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 async function waitForPods(api: ApiClient, namespace: string): Promise<void> {
-  const path = `${pathOf(PODS, { namespace })}?labelSelector=${encodeURIComponent(WEBHOOK_PODS)}`;
   for (let waited = 0; waited < POD_WAIT_SECONDS; waited++) {
-    const { items } = read(
-      v.object({ items: list(v.unknown()) }),
-      await api.json(path),
-      'the list of pods',
-    );
-    if (items.length === 0) return;
-    if (waited === 0) {
-      console.log(`Waiting for ${count(items.length, 'pod')} in ${namespace} to go.`);
-    }
+    const pods = await countWebhookPods(api, namespace);
+    if (pods === 0) return;
+    if (waited === 0) console.log(`Waiting for ${count(pods, 'pod')} in ${namespace} to go.`);
     await sleep(1000);
   }
   throw new Error(`poolguard still has pods in ${namespace}, so no finalizer was removed`);

@@ -27,6 +27,7 @@ interface ServeFlags extends Omit<ServeOptions, 'policy' | 'mutations'>, Cluster
 
 const MAX_UNWRITTEN_LOG_BYTES = 16 * 2 ** 20;
 const MUTATION_IDS = Object.keys(MUTATIONS) as MutationId[];
+const RECORDS = ['decisions', 'archive'] as const;
 /** A newer image has to run under the oldest manifests, which grant no more. The chart names the rest. */
 const WATCHED_BY_DEFAULT = [
   'clusterversions',
@@ -54,7 +55,7 @@ export function serveCommand(): Command {
     ).argParser((value, earlier?: string[]) => [...(earlier ?? []), ...commaList(value)]),
     new Option('--mutation <name>', `switch on ${MUTATION_IDS.join(' or ')}; repeatable`).argParser(
       (value, earlier?: MutationId[]) => [
-        ...new Set([...(earlier ?? []), ...commaList(value).map(mutationId)]),
+        ...new Set([...(earlier ?? []), ...commaList(value).map(oneOf(MUTATION_IDS))]),
       ],
     ),
     new Option(
@@ -63,6 +64,16 @@ export function serveCommand(): Command {
     )
       .argParser((value) => commaList(value).map(watchable))
       .default(WATCHED_BY_DEFAULT.map(watchable), 'what every install may watch'),
+    new Option(
+      '--record <what>',
+      `keep ${RECORDS.join(' or ')} in the namespace, with commas between`,
+    ).argParser((value) => commaList(value).map(oneOf(RECORDS))),
+    new Option('--archive-keep-days <number>', 'how long a copy outlives its last reference')
+      .argParser(wholeNumber(3650))
+      .default(14),
+    new Option('--archive-max-mib <number>', 'the most that the archive may hold')
+      .argParser(wholeNumber(1024))
+      .default(64),
     new Option('--host <address>', 'the address to listen on (default: all)'),
     new Option('--port <number>', 'the HTTPS port for reviews').argParser(port).default(8443),
     new Option('--metrics-port <number>', 'the HTTP port for /healthz, /readyz and /metrics')
@@ -106,10 +117,12 @@ function watchable(id: string): Kind {
   );
 }
 
-function mutationId(value: string): MutationId {
-  const id = MUTATION_IDS.find((known) => known === value);
-  if (!id) throw new InvalidArgumentError(`Allowed choices are ${MUTATION_IDS.join(', ')}.`);
-  return id;
+function oneOf<T extends string>(choices: readonly T[]): (value: string) => T {
+  return (value) => {
+    const choice = choices.find((known) => known === value);
+    if (!choice) throw new InvalidArgumentError(`Allowed choices are ${choices.join(', ')}.`);
+    return choice;
+  };
 }
 
 async function run(flags: ServeFlags): Promise<void> {

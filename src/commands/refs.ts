@@ -2,7 +2,7 @@ import type { Policy } from '../engine/policy.ts';
 import { requestFor, review } from '../engine/review.ts';
 import { machineConfigs, type MachineConfig } from '../kinds/machine-configs.ts';
 import { readObject } from '../kube/object.ts';
-import { isRendered, isRenderedConfig, poolInName } from '../mco/names.ts';
+import { Annotation, isRendered, isRenderedConfig, poolInName } from '../mco/names.ts';
 import { RULES } from '../rules/index.ts';
 import { describeReferrers, readReferences } from '../view/referrers.ts';
 import type { View } from '../view/view.ts';
@@ -12,6 +12,9 @@ export interface ConfigUsage {
   readonly pool: string;
   readonly name: string;
   readonly status: 'in use' | 'safe' | 'wait' | 'cannot tell' | 'missing' | 'deleting';
+  /** Null for a config that is missing, or does not say. */
+  readonly created: string | null;
+  readonly release: string | null;
   /** Its referrers, or why it is not safe although it has none. */
   readonly details: readonly string[];
   /** Every referrer, where `details` names a few. */
@@ -41,6 +44,8 @@ export async function refs(view: View, now: Date): Promise<ConfigUsage[]> {
     const row = {
       pool: config?.owner?.name ?? poolInName(name) ?? '',
       name,
+      created: config?.creationTimestamp || null,
+      release: config?.annotations[Annotation.releaseVersion] ?? null,
       details: describeReferrers(referrers),
       holders: referrers.flatMap(({ kind: { kind }, field, objects }) =>
         objects.map((referrer) => ({ kind, name: referrer.name, field })),
@@ -52,6 +57,16 @@ export async function refs(view: View, now: Date): Promise<ConfigUsage[]> {
     else rows.push({ ...row, ...(await tryDelete(config, view, now)) });
   }
   return rows.sort((a, b) => (`${a.pool} ${a.name}` < `${b.pool} ${b.name}` ? -1 : 1));
+}
+
+/** Those that are safe to delete, without the `keep` newest of them in each pool. */
+export function unused(rows: readonly ConfigUsage[], keep: number): ConfigUsage[] {
+  const safe = rows.filter(({ status }) => status === 'safe');
+  const newestFirst = safe.toSorted((a, b) => (b.created ?? '').localeCompare(a.created ?? ''));
+  const kept = [...new Set(safe.map(({ pool }) => pool))].flatMap((pool) =>
+    newestFirst.filter((row) => row.pool === pool).slice(0, keep),
+  );
+  return safe.filter((row) => !kept.includes(row));
 }
 
 /** Without the config's annotations: an override makes a delete pass, but does not make it safe. */

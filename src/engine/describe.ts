@@ -5,6 +5,8 @@ import { ALLOW, ALLOW_UNTIL } from './override.ts';
 import type { Decision } from './review.ts';
 
 const MAX_DENIALS_SHOWN = 50;
+/** Time enough for the next command, or for a review and a sync. */
+const OVERRIDE_HOURS = { delete: 1, write: 24 };
 
 export const PREFACE = {
   denied: '',
@@ -55,14 +57,19 @@ function describeOverride(
   const ids = [...new Set([...stillNeeded, ...denials].map(({ rule }) => rule))].join();
   const lapsed = override.lapsed ? `The override does not count: ${override.lapsed}.\n` : '';
   if (request.operation !== 'DELETE') {
-    return `${lapsed}To apply it anyway, give it the annotation ${ALLOW}: ${ids}`;
+    const until = hoursAfter(request.time, OVERRIDE_HOURS.write);
+    return `${lapsed}To apply it anyway, give it the annotation ${ALLOW}: ${ids}\nSo that the override ends in a day, also set ${ALLOW_UNTIL}: "${until}"`;
   }
   const command = [
     `oc annotate ${request.kind.shortName} ${shellQuote(request.name)}`,
     request.namespace && `-n ${shellQuote(request.namespace)}`,
     `${ALLOW}=${ids}`,
-    override.lapsed && `${ALLOW_UNTIL}-`,
-    override.ids.length > 0 && '--overwrite',
+    `${ALLOW_UNTIL}=${hoursAfter(request.time, OVERRIDE_HOURS.delete)}`,
+    '--overwrite',
   ];
   return `${lapsed}To delete it anyway: ${command.filter(Boolean).join(' ')}`;
+}
+
+function hoursAfter(time: Date, hours: number): string {
+  return new Date(time.getTime() + hours * 60 * 60_000).toISOString().replace(/\.\d+/, '');
 }

@@ -35,9 +35,10 @@ export const renderedConfigInUse: Rule = {
       listing(`${shellQuote(name)} is still needed by:`, describeReferrers(referrers)),
       'To roll back, delete the MachineConfig that you added and let the pool move.',
     );
-    return [
-      { ...finding, remedyIfOverridden: 'To find what breaks and repair it: poolguard audit' },
-    ];
+    const remedyIfOverridden = context.isArchived?.(name)
+      ? `To bring it back: poolguard restore ${shellQuote(name)}`
+      : 'To find what breaks and repair it: poolguard audit';
+    return [{ ...finding, remedyIfOverridden }];
   },
 
   async audit(view) {

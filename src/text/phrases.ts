@@ -10,6 +10,14 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${amount === 1 ? noun : pluralOf(noun)}`;
 }
 
+/** A length of time in the largest unit of which it has two, such as "36 hours" or "7 days". */
+export function duration(ms: number): string {
+  const minutes = Math.max(0, Math.floor(ms / 60_000));
+  if (minutes < 120) return minutes === 0 ? 'under a minute' : count(minutes, 'minute');
+  const hours = Math.floor(minutes / 60);
+  return hours < 48 ? count(hours, 'hour') : count(Math.floor(hours / 24), 'day');
+}
+
 /** The first few of a list, so that a message stays short however long the list is. */
 export function sample<T>(items: readonly T[], show: (item: T) => string): string {
   const shown = items.slice(0, SAMPLE_SIZE).map(show).join(', ');

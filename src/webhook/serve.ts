@@ -8,7 +8,6 @@ import { CertificateReloader } from '../controllers/certificates/reloader.ts';
 import { SelfManagedCertificates } from '../controllers/certificates/self-managed.ts';
 import { FinalizerController } from '../controllers/finalizer.ts';
 import { keepInputsDigested } from '../controllers/input-digests.ts';
-import type { Policy } from '../engine/policy.ts';
 import type { Kind } from '../kinds/kind.ts';
 import type { ApiClient } from '../kube/client/api-client.ts';
 import { messageOf } from '../text/escape.ts';
@@ -19,19 +18,21 @@ import { listen } from './listen.ts';
 import { Metrics } from './metrics.ts';
 import type { MutationId } from './mutations.ts';
 import { createProbes } from './probes.ts';
+import { createRecords, type RecordOptions } from './records.ts';
 import { createWebhook } from './webhook.ts';
 
-export interface ServeOptions {
-  readonly policy: Policy;
+export interface ServeOptions extends RecordOptions {
   readonly mutations: readonly MutationId[];
   readonly watch: readonly Kind[];
   readonly host?: string | undefined;
   readonly port: number;
   readonly metricsPort: number;
-  readonly namespace: string;
   readonly certDir?: string | undefined;
   readonly drainSeconds: number;
 }
+
+/** How long a pod that is stopping waits for its last decisions to be stored. */
+const LAST_WRITE_MS = 3000;
 
 /** Runs the webhook until `shutdown` fires, then drains it. */
 export async function serve(
@@ -44,6 +45,8 @@ export async function serve(
   const cluster = new LiveCluster(api, options.watch, log);
   const metrics = new Metrics(policy, cluster);
   const events = new EventRecorder(api, log);
+  const { decisions, archive } = createRecords(cluster, options, metrics.registry, log);
+  let certificateExpires = new Date(0);
 
   const webhook = createWebhook({
     policy,
@@ -51,10 +54,13 @@ export async function serve(
     log,
     cluster,
     isDraining: () => shutdown.aborted,
+    isArchived: (config) => archive?.has(config) ?? false,
+    certificateExpires: () => certificateExpires,
     record(reviewed) {
       logDecision(log, reviewed);
       metrics.record(reviewed);
       events.record(reviewed);
+      if (!reviewed.dryRun) decisions?.record(reviewed);
     },
   });
   webhook.server.on('tlsClientError', ({ code }: NodeJS.ErrnoException) => {
@@ -65,7 +71,8 @@ export async function serve(
     certificateSource(api, options, log),
     (pair) => {
       webhook.server.setSecureContext(pair);
-      metrics.certificateExpiry.set(lifeOf(pair).end / 1000);
+      certificateExpires = new Date(lifeOf(pair).end);
+      metrics.certificateExpiry.set(certificateExpires.getTime() / 1000);
     },
     log,
   );
@@ -91,6 +98,8 @@ export async function serve(
     const background = Promise.all([
       cluster.run(stop.signal),
       certificates.run(stop.signal),
+      decisions?.run(stop.signal),
+      archive?.run(stop.signal),
       keepInputsDigested(cluster, stop.signal),
       // It stops with the first signal, so that an uninstall can release what it added.
       mutations.includes('finalizer') &&
@@ -105,6 +114,7 @@ export async function serve(
   } finally {
     // Reviews that are under way still need the cluster.
     await webhook.close();
+    await Promise.race([decisions?.flush(), sleep(LAST_WRITE_MS, undefined, { ref: false })]);
     stop.abort();
     await probes.close();
     api.close();

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import { CANNOT_TELL } from '../engine/judge.ts';
 import type { Policy } from '../engine/policy.ts';
 import { review, type Decision, type Request } from '../engine/review.ts';
+import { encodeProbeAnswer, isStatusProbe } from '../engine/status-probe.ts';
 import { quote } from '../text/escape.ts';
 import type { Budget, LiveCluster } from '../view/live/live-cluster.ts';
 import { toRequest, type Admission } from './admission-request.ts';
@@ -16,6 +17,8 @@ export interface ValidatorOptions {
   readonly policy: Policy;
   readonly log: Logger;
   readonly cluster: LiveCluster;
+  readonly isArchived: (config: string) => boolean;
+  certificateExpires(): Date;
   record(reviewed: Reviewed): void;
 }
 
@@ -33,6 +36,7 @@ export class Validator {
       this.options.log.warn({ uid, what }, 'no rule applies');
       return { allowed: true, warnings: [`[${CANNOT_TELL}] poolguard has no rule for a ${what}`] };
     }
+    if (dryRun && isStatusProbe(request)) return this.#answerProbe();
     const decision = await this.#decide(request, budget);
     const seconds = (performance.now() - budget.arrived) / 1000;
     // After the answer has left: the API server need not wait for the bookkeeping.
@@ -40,14 +44,28 @@ export class Validator {
     return answerTo(decision);
   }
 
+  #answerProbe(): Answer {
+    const { policy, cluster } = this.options;
+    const message = encodeProbeAnswer({
+      mode: policy.mode,
+      certificateExpires: this.options.certificateExpires().toISOString(),
+      unreadable: cluster.informers
+        .filter(({ state }) => state.health === 'failing')
+        .map(({ kind }) => kind.id),
+    });
+    return { allowed: false, status: { code: 403, reason: 'Forbidden', message } };
+  }
+
   async #decide(request: Request, budget: Budget): Promise<Decision> {
-    const { cluster, policy } = this.options;
+    const { cluster, policy, isArchived } = this.options;
     const expiry = new AbortController();
     const deadline = expiry.signal;
     const timer = setTimeout(() => expiry.abort(), budget.deadline + GRACE_MS - performance.now());
     const isDelete = request.operation === 'DELETE';
     if (!isDelete) await this.#writes.turn(deadline);
     const view = cluster.view(budget, isDelete ? 'high' : 'normal');
-    return review(request, view, policy, { deadline }).finally(() => clearTimeout(timer));
+    return review(request, view, policy, { deadline, isArchived }).finally(() =>
+      clearTimeout(timer),
+    );
   }
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { unused } from '../../src/commands/refs.ts';
 import { RULES } from '../../src/rules/index.ts';
 import { expectOk, expectOneLineFailure, poolguard } from '../support/cluster.ts';
 import * as o from '../support/objects.ts';
@@ -9,12 +10,33 @@ const NAME = 'rendered-worker-1';
 
 test('the table', async () => {
   expect(expectOk(await poolguard(['refs', ...CLUSTER])).stdout.split('\n')).toEqual([
-    'POOL    CONFIG                    STATUS  HELD BY',
-    'worker  rendered-worker-09c2e1b8  safe',
-    'worker  rendered-worker-4577d3da  in use  MachineConfigPool worker: spec.configuration.name, status.configuration.name',
-    '                                          3 Nodes (worker-0, worker-1, worker-2): currentConfig, desiredConfig',
+    'POOL    CONFIG                    STATUS  AGE  RELEASE  HELD BY',
+    'worker  rendered-worker-09c2e1b8  safe    -    -',
+    'worker  rendered-worker-4577d3da  in use  -    -        MachineConfigPool worker: spec.configuration.name, status.configuration.name',
+    '                                                        3 Nodes (worker-0, worker-1, worker-2): currentConfig, desiredConfig',
     '',
   ]);
+});
+
+test('a config has its age and its release', async () => {
+  const creationTimestamp = new Date(Date.now() - 9.5 * 86_400_000).toISOString();
+  const config = o.annotated(o.rendered(NAME), { [`${o.MCO}/release-image-version`]: '4.20.3' });
+  const input = toYaml(o.withMetadata(config, { creationTimestamp }));
+  expect((await poolguard(['refs', '--from', '-'], { input })).stdout).toContain(
+    '  9 days  4.20.3',
+  );
+});
+
+test("--keep spares each pool's newest unused configs", () => {
+  const row = (name, day, status = 'safe') => ({
+    name,
+    pool: name[0],
+    status,
+    created: `2030-01-0${day}`,
+  });
+  const rows = [row('a1', 2), row('a2', 3), row('a3', 1), row('a4', 9, 'in use'), row('b1', 1)];
+  const names = (keep) => unused(rows, keep).map(({ name }) => name);
+  expect([0, 1, 2, 9].map(names)).toEqual([['a1', 'a2', 'a3', 'b1'], ['a1', 'a3'], ['a3'], []]);
 });
 
 test('one config shows every holder', async () => {
@@ -82,6 +104,7 @@ describe('nothing is safe', () => {
 test.each([
   [['--unused', '-o', 'name', ...CLUSTER], 'needs a live cluster'],
   [['-o', 'name', ...CLUSTER], 'needs --unused'],
+  [['--keep', '1', ...CLUSTER], '--keep needs --unused'],
   [['rendered-typo', ...CLUSTER], 'no rendered config rendered-typo'],
   [['--from', 'examples/incidents/immutable-mirror'], 'MachineConfigs were not collected'],
 ])('refs %j exits 2', async (flags, says) => {

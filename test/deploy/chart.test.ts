@@ -25,9 +25,25 @@ describe.skipIf(!findProgram('helm'))('the chart', () => {
     [{ tls: { source: 'service-ca' }, mutations: { mutableMirrors: true } }, []],
     [{ tls: { source: 'cert-manager' }, mutations: { finalizer: true } }, ['machineconfigs/*']],
     [{}, ['validatingwebhookconfigurations/poolguard', 'secrets/poolguard-ca']],
-  ])('with %j it may write Events and %j', async (values, rights) => {
-    expect(writeRights(await render(values, '--no-hooks'))).toEqual(['events/*', ...rights]);
+  ])('with %j it may write Events, its decisions and %j', async (values, rights) => {
+    const objects = await render({ ...values, archive: { enabled: false } }, '--no-hooks');
+    expect(writeRights(objects).sort()).toEqual(
+      ['events/*', 'configmaps/*', 'configmaps/poolguard-decisions', ...rights].sort(),
+    );
   });
+
+  // Helm takes null as no value, which is what --reuse-values gives after a release without one.
+  test.each([{}, { archive: null }])(
+    'with %j the archive is on, with no cluster-wide right to Secrets',
+    async (values) => {
+      const objects = await render({ ...values, tls: { source: 'service-ca' } });
+      expect(writeRights(objects.filter(({ kind }) => kind === 'Role'))).toContain('secrets/*');
+      expect(JSON.stringify(ofKind(objects, 'ClusterRole'))).not.toContain('secrets');
+      expect(ofKind(objects, 'Deployment').spec.template.spec.containers[0].args).toEqual(
+        expect.arrayContaining(['--record=decisions,archive', '--archive-keep-days=14']),
+      );
+    },
+  );
 
   test.each([
     ['service-ca', 'service.beta.openshift.io/inject-cabundle', 'true'],

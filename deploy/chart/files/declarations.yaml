@@ -116,6 +116,14 @@ webhooks:
         apiVersions:
           - v1
         resources:
+          - machineconfigpools
+        operations:
+          - UPDATE
+      - apiGroups:
+          - machineconfiguration.openshift.io
+        apiVersions:
+          - v1
+        resources:
           - machineconfigs
         operations:
           - CREATE
@@ -142,6 +150,12 @@ webhooks:
     matchConditions:
       - name: not-an-irreversible-machineconfig-delete
         expression: request.operation != 'DELETE' || !(request.kind.kind == 'MachineConfig' && oldObject.metadata.name.startsWith('rendered-'))
+      - name: machineconfigpool-settings-or-labels-change
+        expression: |-
+          !(request.kind.kind == 'MachineConfigPool') || (request.operation != 'UPDATE' || ['machineConfigSelector', 'nodeSelector', 'maxUnavailable', 'paused', 'osImageStream'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])) ||
+          (has(object.metadata.labels) ? object.metadata.labels : {}) != (has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}))
       - name: nodepool-node-config-changes
         expression: |-
           !(request.kind.kind == 'NodePool') || (request.operation != 'UPDATE' || ['config', 'tuningConfig', 'release', 'osImageStream'].exists(field,

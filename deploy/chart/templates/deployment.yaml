@@ -1,4 +1,5 @@
 {{- $mounted := ne .Values.tls.source "self-managed" -}}
+{{- $archive := include "poolguard.archive" . | fromYaml -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -36,6 +37,13 @@ spec:
             - --port=8443
             - --metrics-port=8080
             - --watch={{ (include "poolguard.declarations" . | fromYaml).watch | join "," }}
+            {{- if $archive.enabled }}
+            - --record=decisions,archive
+            - --archive-keep-days={{ $archive.keepDays }}
+            - --archive-max-mib={{ $archive.maxMiB }}
+            {{- else }}
+            - --record=decisions
+            {{- end }}
             - --log-level={{ .Values.logLevel }}
             {{- range $id, $action := .Values.rules }}
             - --rule={{ $id }}={{ $action | default "off" }}

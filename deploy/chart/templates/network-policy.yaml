@@ -8,7 +8,8 @@ spec:
     matchLabels:
       {{- include "poolguard.selector" . | nindent 6 }}
   policyTypes: [Ingress]
-  # An empty `from` admits anyone. No pod selector matches an API server on the host network.
+  # An empty `from` admits anyone. To admit OpenShift's API server, which is on the host network,
+  # select the namespace label policy-group.network.openshift.io/host-network: "".
   ingress:
     - ports: [{port: https}]
       from: {{ .Values.networkPolicy.webhookFrom | toJson }}

@@ -23,8 +23,12 @@ rules:
   - apiGroups: [machineconfiguration.openshift.io]
     resources: [machineconfigs]
     verbs: [list, patch]
+  # To say which of the configs that go are still needed.
+  - apiGroups: [machineconfiguration.openshift.io]
+    resources: [machineconfigpools, machineosbuilds]
+    verbs: [list]
   - apiGroups: [""]
-    resources: [pods]
+    resources: [nodes, pods]
     verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -22,6 +22,9 @@ webhooks:
       {{- if not .failsClosed }}
       - name: by-a-person
         expression: |-
+          {{- if eq .name "configmaps" }}
+          (has(request.name) && request.name == 'poolguard-status-probe') ||
+          {{- end }}
           {{- with .fromThePlatform }}
           {{ . }} ||
           {{- end }}

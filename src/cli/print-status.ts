@@ -1,0 +1,98 @@
+import type { ActiveOverride } from '../commands/status/overrides.ts';
+import type { Status } from '../commands/status/status.ts';
+import { RECORDED_OUTCOMES, type Tally } from '../controllers/decisions/history.ts';
+import { keyOf } from '../kube/object.ts';
+import { printable, shellQuote } from '../text/escape.ts';
+import { count, duration, listing } from '../text/phrases.ts';
+import { aligned, colour } from './terminal.ts';
+
+const DAY_MS = 24 * 60 * 60_000;
+const HEADINGS = {
+  denied: 'Denied',
+  'would-deny': 'Would have denied',
+  overridden: 'An override let through',
+};
+
+export function describeStatus(status: Status, now: Date): string {
+  const { unreadable, overrides, archived, notChecked } = status;
+  return [
+    headline(status, now),
+    unreadable.length > 0 &&
+      `It cannot read ${printable(unreadable.join(', '))}, so the rules that need them cannot check anything. Its log says why.`,
+    ...describeDecisions(status, now),
+    describeOverrides(
+      overrides.filter(({ until }) => until === null),
+      'has no expiry',
+      'have no expiry',
+    ),
+    describeOverrides(
+      overrides.filter(({ until }) => until !== null),
+      'will expire',
+      'will expire',
+    ),
+    archived &&
+      `${count(archived.length, 'config')} ${archived.length === 1 ? 'is' : 'are'} archived.`,
+    notChecked.length > 0 && listing('Could not be seen:', notChecked.map(printable), Infinity),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function headline(status: Status, now: Date): string {
+  const { guarding, mode, since, replicas, certificateExpires: expiry } = status;
+  const ready = replicas && `${replicas.ready} of ${count(replicas.desired, 'replica')}`;
+  if (!guarding) {
+    const verdict =
+      guarding === null
+        ? colour.yellow('Cannot tell whether poolguard is guarding')
+        : colour.red('Not guarding');
+    return `${verdict}: ${printable(status.cause ?? '')}${ready ? `\nReady: ${ready}.` : ''}`;
+  }
+  const facts = [
+    `${colour.green('Guarding')} in ${mode ?? ''} mode${since ? ` for ${duration(now.getTime() - Date.parse(since))}` : ''}`,
+    ready,
+    expiry && `the certificate has ${duration(Date.parse(expiry) - now.getTime())} left`,
+  ];
+  return `${facts.filter(Boolean).join('; ')}.`;
+}
+
+function describeDecisions({ decisions, writes, dropped }: Status, now: Date): string[] {
+  if (!decisions) return [];
+  if (decisions.length === 0) {
+    return ['No write has been denied or overridden, and none would have been denied.'];
+  }
+  const sections = RECORDED_OUTCOMES.flatMap((outcome) => {
+    const tallies = decisions.filter((tally) => tally.outcome === outcome);
+    if (tallies.length === 0) return [];
+    return [
+      `${HEADINGS[outcome]} ${count(writes[outcome] ?? 0, 'write')}:`,
+      aligned(tallies.map((tally) => row(tally, now))),
+    ];
+  });
+  return dropped > 0
+    ? [...sections, `Older decisions that are no longer kept: ${dropped}.`]
+    : sections;
+}
+
+function row({ rule, object, user, count: times, last }: Tally, now: Date): string[] {
+  const when = `${times === 1 ? 'once' : `${times} times`}, last ${day(new Date(last), now)}`;
+  return [`  ${rule}`, shellQuote(keyOf(object)), user, when].map(printable);
+}
+
+function day(time: Date, now: Date): string {
+  if (time.toDateString() === now.toDateString()) return `at ${time.toTimeString().slice(0, 5)}`;
+  const isThisWeek = now.getTime() - time.getTime() < 6 * DAY_MS;
+  return `on ${time.toLocaleDateString('en-GB', isThisWeek ? { weekday: 'long' } : { dateStyle: 'medium' })}`;
+}
+
+function describeOverrides(
+  overrides: readonly ActiveOverride[],
+  one: string,
+  many: string,
+): string {
+  const lines = overrides.map(({ object, until }) =>
+    printable(`${object.kind} ${shellQuote(keyOf(object))}${until ? `, at ${until}` : ''}`),
+  );
+  if (lines.length < 2) return lines.map((line) => `1 override ${one}: ${line}`).join();
+  return listing(`${lines.length} overrides ${many}:`, lines, Infinity);
+}

@@ -1,0 +1,56 @@
+import { machineConfigs } from '../../kinds/machine-configs.ts';
+import type { Pool } from '../../kinds/pools.ts';
+import { CannotTell } from '../../kube/cannot-tell.ts';
+import type { KubeObject } from '../../kube/object.ts';
+import { diffConfigs, type ConfigDiff } from '../../mco/diff.ts';
+import { digestConfig } from '../../mco/digest.ts';
+import { isRenderedConfig, poolInName } from '../../mco/names.ts';
+import { render, type RenderedConfig } from '../../mco/render.ts';
+import type { View } from '../../view/view.ts';
+
+export interface Comparison extends ConfigDiff {
+  readonly with: string;
+  /** Otherwise the pool's current config is lost too, and this is its newest other one. */
+  readonly isCurrent: boolean;
+  /** How many files that config has, and how many of them the copy lacks. */
+  readonly files: { readonly total: number; readonly missing: number };
+}
+
+/** Releases differ in how they merge several configs, and here there is only one. */
+const ANY_RELEASE = 420;
+
+/** How the copy differs from the config of its pool. Rejects with CannotTell if there is none. */
+export async function compare(
+  copy: KubeObject,
+  pool: Pool | undefined,
+  view: View,
+): Promise<Comparison> {
+  const current = pool ? [pool.specConfig, pool.statusConfig] : [];
+  const configs = await view.list(machineConfigs);
+  const [newest] = configs
+    .list()
+    .filter(
+      (each) => isRenderedConfig(each) && poolInName(each.name) === poolInName(copy.metadata.name),
+    )
+    .sort((a, b) => b.creationTimestamp.localeCompare(a.creationTimestamp));
+  const name = current.find((name) => configs.get({ name })) ?? newest?.name;
+  const other = name && (await view.get(machineConfigs, { name }));
+  if (!other) throw new CannotTell('its pool has no other rendered config');
+
+  const [before, after] = [asRendered(other), asRendered(copy)];
+  const diff = diffConfigs(before, after);
+  const missing = diff.changes.filter(
+    ({ type, change }) => type === 'file' && change === 'removed',
+  );
+  return {
+    ...diff,
+    with: name,
+    isCurrent: current.includes(name),
+    files: { total: before.entries['storage.files'].size, missing: missing.length },
+  };
+}
+
+/** Without its annotations, or the merge would take it for an input of MCO's and ignore its image. */
+function asRendered({ metadata: { name }, spec }: KubeObject): RenderedConfig {
+  return render([digestConfig({ metadata: { name }, spec })], ANY_RELEASE);
+}

@@ -1,0 +1,92 @@
+import { machineConfigs } from '../../kinds/machine-configs.ts';
+import { readObject, type KubeObject } from '../../kube/object.ts';
+import { isRendered } from '../../mco/names.ts';
+import { flawInCopy, HOLLOW_COPY, NODE_COPY } from '../../mco/restoration.ts';
+import { messageOf, shellQuote } from '../../text/escape.ts';
+import { count, sample } from '../../text/phrases.ts';
+import { documentsIn, objectsIn } from '../../view/files/documents.ts';
+import { describeFileError, entriesAt } from '../../view/files/entries.ts';
+import type { View } from '../../view/view.ts';
+
+const REAL_COPY = `the real one is ${NODE_COPY} on a node that runs it`;
+const FLAWS = {
+  redacted: 'has been redacted',
+  hollow: `is hollow, with no files or units, as ${HOLLOW_COPY} and its .bak are`,
+};
+/** `oc debug` prints these around a command's output, unless it is given -q. */
+const DEBUG_CHATTER =
+  /^(Starting pod\/|Removing debug pod|Temporary namespace |To use host binaries)/m;
+
+/** The one MachineConfig in a file, or the one of that name. */
+export async function fromFile(path: string, name: string | undefined): Promise<KubeObject> {
+  for await (const entry of entriesAt(path)) {
+    if (entry.inside) break;
+    const config = await entry
+      .text()
+      .then((text) => choose(machineConfigsIn(withoutChatter(text)), name))
+      .catch((error: unknown) => {
+        throw new Error(`cannot restore from ${entry.path}: ${describeFileError(error)}`);
+      });
+    return usable(config);
+  }
+  throw new Error(
+    `-f takes one file. For a folder or an archive: poolguard restore NAME --from ${shellQuote(path)}`,
+  );
+}
+
+export async function fromDump(
+  { view, broken }: { view: View; broken: readonly string[] },
+  name: string,
+): Promise<KubeObject> {
+  const unread =
+    broken.length > 0 ? `; these files could not be read: ${sample(broken, String)}` : '';
+  const config = await view.get(machineConfigs, { name }).catch((error: unknown) => {
+    throw new Error(
+      `cannot take ${shellQuote(name)} from the dump: ${messageOf(error)}${unread}; ${REAL_COPY}`,
+    );
+  });
+  if (!config) {
+    throw new Error(`the dump has no MachineConfig ${shellQuote(name)}${unread}; ${REAL_COPY}`);
+  }
+  return usable(config);
+}
+
+function withoutChatter(text: string): string {
+  const [start, end] = [text.search(/^\{/m), text.lastIndexOf('}') + 1];
+  const around = `${text.slice(0, start)}\n${text.slice(end)}`;
+  return start >= 0 && DEBUG_CHATTER.test(around) ? text.slice(start, end) : text;
+}
+
+function machineConfigsIn(text: string): KubeObject[] {
+  // The daemon's copy has no kind.
+  return [...documentsIn(text)]
+    .flatMap(objectsIn)
+    .filter(
+      ({ kind, metadata }) => metadata && (kind ?? machineConfigs.kind) === machineConfigs.kind,
+    )
+    .map((document) => readObject(document, 'a MachineConfig'));
+}
+
+function choose(configs: readonly KubeObject[], name: string | undefined): KubeObject {
+  const [first, second] = configs.filter(
+    ({ metadata }) => name === undefined || metadata.name === name,
+  );
+  if (first && !second) return first;
+  const holds = `it holds ${count(configs.length, 'MachineConfig')}`;
+  if (configs.length === 0) throw new Error(holds);
+  if (name === undefined) throw new Error(`${holds}, so name the one to restore`);
+  if (second) throw new Error(`it holds ${shellQuote(name)} more than once`);
+  throw new Error(
+    `it holds ${sample(configs, ({ metadata }) => shellQuote(metadata.name))}, and not ${shellQuote(name)}`,
+  );
+}
+
+function usable(config: KubeObject): KubeObject {
+  const name = shellQuote(config.metadata.name);
+  if (!isRendered(config.metadata.name)) {
+    throw new Error(`${name} is not a rendered config; apply it with oc instead`);
+  }
+  const flaw = flawInCopy(config);
+  if (flaw) throw new Error(`this copy of ${name} ${FLAWS[flaw]}; ${REAL_COPY}`);
+  return config;
+}

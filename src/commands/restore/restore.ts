@@ -1,0 +1,83 @@
+import { portable } from '../../controllers/archive/format.ts';
+import { machineConfigs } from '../../kinds/machine-configs.ts';
+import { pools, type Pool } from '../../kinds/pools.ts';
+import { apiVersionOf } from '../../kube/api-resource.ts';
+import { CannotTell, unlessCannotTell } from '../../kube/cannot-tell.ts';
+import { describeFailure, hasStatus, type ApiClient } from '../../kube/client/api-client.ts';
+import { pathOf } from '../../kube/client/paths.ts';
+import type { KubeObject } from '../../kube/object.ts';
+import { poolInName } from '../../mco/names.ts';
+import { readSpec } from '../../mco/spec.ts';
+import { shellQuote } from '../../text/escape.ts';
+import { ApiView } from '../../view/live/api-view.ts';
+import { describeReferrers, readReferences } from '../../view/referrers.ts';
+import { CONSISTENT } from '../../view/view.ts';
+import { compare, type Comparison } from './compare.ts';
+
+export interface RestorePlan {
+  readonly copy: KubeObject;
+  /** The live pool: with the copy's own owner, whose uid may be stale, it would be collected at once. */
+  readonly owner: Pool | undefined;
+  /** Undefined if there is too much to count. */
+  readonly contents: { readonly files: number; readonly units: number } | undefined;
+  readonly referrers: readonly string[];
+  readonly comparison: Comparison | CannotTell;
+}
+
+/** It includes a dry run, so that a plan fails wherever the real thing would. */
+export async function planRestore(api: ApiClient, copy: KubeObject): Promise<RestorePlan> {
+  const { name, owner: formerOwner } = machineConfigs.transform(copy);
+  const view = new ApiView(api);
+  const pool = (await view.list(pools)).get({ name: formerOwner?.name ?? poolInName(name) ?? '' });
+  const owner = pool?.terminating ? undefined : pool;
+  await create(api, { copy, owner }, '?dryRun=All');
+  return {
+    copy,
+    owner,
+    contents: await unlessCannotTell(Promise.resolve(copy).then(countContents)),
+    referrers: describeReferrers((await readReferences(view, CONSISTENT)).referrersOf(name)),
+    comparison: await compare(copy, pool, view).catch((error: unknown) => {
+      if (error instanceof CannotTell) return error;
+      throw error;
+    }),
+  };
+}
+
+export function restore(api: ApiClient, plan: RestorePlan): Promise<void> {
+  return create(api, plan, '');
+}
+
+function countContents(copy: KubeObject): RestorePlan['contents'] {
+  const { storage, systemd } = readSpec(copy).ignition.config;
+  return { files: storage?.files?.length ?? 0, units: systemd?.units?.length ?? 0 };
+}
+
+async function create(
+  api: ApiClient,
+  { copy, owner }: Pick<RestorePlan, 'copy' | 'owner'>,
+  query: string,
+): Promise<void> {
+  const manifest = portable(copy);
+  const ownerReferences = owner && [
+    {
+      apiVersion: apiVersionOf(pools),
+      kind: pools.kind,
+      name: owner.name,
+      uid: owner.uid,
+      controller: true,
+      blockOwnerDeletion: true,
+    },
+  ];
+  const body = { ...manifest, metadata: { ...manifest.metadata, ownerReferences } };
+  await api
+    .json(pathOf(machineConfigs) + query, { method: 'POST', body })
+    .catch((error: unknown) => {
+      throw new Error(`cannot create ${shellQuote(copy.metadata.name)}: ${whyNotCreated(error)}`);
+    });
+}
+
+function whyNotCreated(error: unknown): string {
+  if (hasStatus(error, 404)) return 'the cluster has no MachineConfig CRD. Install it again first';
+  if (!hasStatus(error, 409)) return describeFailure(error);
+  return 'it exists, and restore never overwrites. A node in the middle of an update holds its newer config';
+}

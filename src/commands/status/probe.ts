@@ -1,0 +1,99 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as v from 'valibot';
+import { decodeProbeAnswer, STATUS_PROBE, type ProbeAnswer } from '../../engine/status-probe.ts';
+import { configMaps } from '../../kinds/config-maps.ts';
+import { ApiError, describeFailure, type ApiClient } from '../../kube/client/api-client.ts';
+import { pathOf } from '../../kube/client/paths.ts';
+import { ifNotFound } from '../../kube/client/reader.ts';
+import { list, read, section, text } from '../../kube/shape.ts';
+import { messageOf, shellQuote, shorten } from '../../text/escape.ts';
+
+export interface Probed {
+  /** Null if the probe could not be sent. */
+  readonly guarding: boolean | null;
+  readonly answer?: ProbeAnswer;
+  /** Why it is not guarding, or why that is not known. */
+  readonly cause?: string;
+}
+
+const CONFIGURATION =
+  '/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/poolguard';
+const PROBED_ENTRY = 'configmaps.poolguard.dev';
+const DELETES_ENTRY = 'deletes.poolguard.dev';
+
+const configurationShape = v.object({
+  webhooks: list(
+    v.object({
+      name: text,
+      clientConfig: section({ caBundle: text, url: text, service: v.optional(v.unknown()) }),
+    }),
+  ),
+});
+type Entry = v.InferOutput<typeof configurationShape>['webhooks'][number];
+
+/** Sends a dry run the way that every write goes, so that whatever would break those shows. */
+export async function probe(api: ApiClient, namespace: string): Promise<Probed> {
+  const path = `${pathOf(configMaps, { namespace: STATUS_PROBE.metadata.namespace })}?dryRun=All`;
+  const [refusal, entries] = await Promise.all([
+    api.json(path, { method: 'POST', body: STATUS_PROBE }).then(
+      () => undefined,
+      (error: unknown) => error,
+    ),
+    readEntries(api),
+  ]);
+  const answer = refusal instanceof ApiError ? decodeProbeAnswer(refusal.message) : undefined;
+  const flaw = entries && flawIn(entries);
+  if (flaw) return { guarding: false, answer, cause: flaw };
+  if (answer) return { guarding: true, answer };
+  if (refusal === undefined || isPastWebhooks(refusal)) {
+    const cause =
+      'a dry run went through without an answer from poolguard. Its pods are down or older than ' +
+      'this command, the API server cannot reach them, or the caBundle does not match their ' +
+      `certificate. To find out: oc get pods -n ${shellQuote(namespace)}`;
+    return { guarding: false, cause };
+  }
+  const said =
+    refusal instanceof ApiError ? shorten(refusal.message, 300) : describeFailure(refusal);
+  return {
+    guarding: null,
+    cause: `a dry run of a ConfigMap in the namespace default was refused: ${said}`,
+  };
+}
+
+/** Empty if the configuration is gone, and undefined if it cannot be read. */
+async function readEntries(api: ApiClient): Promise<Entry[] | undefined> {
+  return api
+    .json(CONFIGURATION)
+    .catch(ifNotFound)
+    .then(
+      (found) => read(configurationShape, found ?? {}, 'the webhook configuration').webhooks,
+      () => undefined,
+    );
+}
+
+/** The probe goes through one entry, and speaks for the others only if they are called alike. */
+function flawIn(entries: readonly Entry[]): string | undefined {
+  const repair = 'run helm upgrade, or apply the manifests again.';
+  if (entries.length === 0) {
+    return `there is no ValidatingWebhookConfiguration poolguard, so it is switched off or not installed. To switch it on, ${repair}`;
+  }
+  const missing = [DELETES_ENTRY, PROBED_ENTRY].find(
+    (name) => !entries.some((each) => each.name === name),
+  );
+  if (missing) {
+    return `the webhook configuration has lost its entry ${missing}. To get it back, ${repair}`;
+  }
+  const probed = entries.find(({ name }) => name === PROBED_ENTRY);
+  const odd = entries.find(
+    ({ clientConfig }) => !isDeepStrictEqual(clientConfig, probed?.clientConfig),
+  );
+  return (
+    odd &&
+    `the webhook entries ${shellQuote(odd.name)} and ${PROBED_ENTRY} differ in their caBundle or Service. To compare them: oc get validatingwebhookconfiguration poolguard -o yaml`
+  );
+}
+
+/** The API server looks at quotas and at existing names only after the webhooks. */
+function isPastWebhooks(refusal: unknown): boolean {
+  return /exceeded quota|already exists/.test(messageOf(refusal));
+}

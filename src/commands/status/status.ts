@@ -1,0 +1,100 @@
+import * as v from 'valibot';
+import { Archive } from '../../controllers/archive/archive.ts';
+import { archivedConfigs } from '../../controllers/archive/copies.ts';
+import { readHistory } from '../../controllers/decisions/config-map.ts';
+import { CONFIG_MAP, type History, type Tally } from '../../controllers/decisions/history.ts';
+import type { Mode } from '../../engine/policy.ts';
+import { describeFailure, type ApiClient } from '../../kube/client/api-client.ts';
+import { pathOf } from '../../kube/client/paths.ts';
+import { ifNotFound } from '../../kube/client/reader.ts';
+import { read, section } from '../../kube/shape.ts';
+import { RULES } from '../../rules/index.ts';
+import { pluralOf } from '../../text/phrases.ts';
+import { ApiView } from '../../view/live/api-view.ts';
+import { overridesOn, type ActiveOverride } from './overrides.ts';
+import { probe } from './probe.ts';
+
+/** What could not be seen is null, and `notChecked` says why. */
+export interface Status {
+  readonly namespace: string;
+  readonly mode: Mode | null;
+  readonly guarding: boolean | null;
+  /** Why `guarding` is not true. */
+  readonly cause: string | null;
+  /** When it began to run in this mode. */
+  readonly since: string | null;
+  readonly replicas: { readonly ready: number; readonly desired: number } | null;
+  readonly certificateExpires: string | null;
+  /** The kinds that the replica which answered cannot read. */
+  readonly unreadable: readonly string[];
+  readonly decisions: readonly Tally[] | null;
+  /** How many writes came to each outcome. */
+  readonly writes: History['writes'];
+  /** Older decisions that made room for these. */
+  readonly dropped: number;
+  readonly overrides: readonly ActiveOverride[];
+  readonly archived: readonly string[] | null;
+  readonly notChecked: readonly string[];
+}
+
+const DEPLOYMENTS = { group: 'apps', plural: 'deployments', versions: ['v1'] };
+const deploymentShape = v.object({
+  spec: section({ replicas: v.nullish(v.number(), 1) }),
+  status: section({ readyReplicas: v.nullish(v.number(), 0) }),
+});
+
+export async function status(api: ApiClient, namespace: string, now: Date): Promise<Status> {
+  const notChecked: string[] = [];
+  const orNull = <T>(what: string, attempt: Promise<T>): Promise<T | null> =>
+    attempt.catch((error: unknown) => {
+      notChecked.push(`${what}: ${describeFailure(error)}`);
+      return null;
+    });
+
+  const view = new ApiView(api);
+  const guarded = new Set(RULES.flatMap(({ on }) => on.map(({ kind }) => kind)));
+  const [{ guarding, answer, cause }, replicas, history, copies, ...overrides] = await Promise.all([
+    probe(api, namespace),
+    orNull('the replicas', readReplicas(api, namespace)),
+    orNull('the decisions', requireHistory(api, namespace)),
+    orNull('the archive', new Archive(api, namespace).list()),
+    ...[...guarded].map((kind) =>
+      orNull(`overrides on ${pluralOf(kind.kind)}`, overridesOn(kind, view, now)),
+    ),
+  ]);
+
+  const mode = answer?.mode ?? history?.mode ?? null;
+  return {
+    namespace,
+    mode,
+    guarding,
+    cause: cause ?? null,
+    since: history?.mode === mode ? history.since : null,
+    replicas,
+    certificateExpires: answer?.certificateExpires ?? null,
+    unreadable: answer?.unreadable ?? [],
+    decisions: history?.decisions ?? null,
+    writes: history?.writes ?? {},
+    dropped: history?.dropped ?? 0,
+    overrides: overrides.flatMap((each) => each ?? []),
+    archived: copies && archivedConfigs(copies),
+    notChecked: notChecked.sort(),
+  };
+}
+
+async function readReplicas(api: ApiClient, namespace: string): Promise<Status['replicas']> {
+  const found = await api
+    .json(pathOf(DEPLOYMENTS, { namespace, name: 'poolguard' }))
+    .catch(ifNotFound);
+  if (found === undefined) throw new Error(`there is no Deployment ${namespace}/poolguard`);
+  const { spec, status } = read(deploymentShape, found, 'the Deployment');
+  return { ready: status.readyReplicas, desired: spec.replicas };
+}
+
+async function requireHistory(api: ApiClient, namespace: string): Promise<History> {
+  const stored = await readHistory(api, namespace);
+  if (stored?.history) return stored.history;
+  throw new Error(
+    `ConfigMap ${namespace}/${CONFIG_MAP} ${stored ? 'is damaged' : 'does not exist'}`,
+  );
+}

@@ -1,0 +1,58 @@
+import type { KubeObject } from '../../kube/object.ts';
+import { parseTime } from '../../kube/time.ts';
+import { ARCHIVE_LABEL, FORMAT, Key } from './format.ts';
+
+type Metadata = KubeObject['metadata'];
+
+/** One version of one config, as the metadata of its Secrets describes it. */
+export interface Copy {
+  readonly config: string;
+  readonly sha256: string;
+  /** In order. */
+  readonly secrets: readonly Metadata[];
+  /** Whether every part is there. Only reading them shows whether they are undamaged. */
+  readonly complete: boolean;
+  readonly bytes: number;
+  readonly created: string;
+  /** When the config lost its last reference, or changed and got a newer copy. */
+  readonly unreferencedSince: Date | undefined;
+}
+
+/** The copies in these Secrets, the most recent first. Those of a later format are left alone. */
+export function copiesIn(secrets: readonly Metadata[]): Copy[] {
+  const byChecksum = new Map<string, Metadata[]>();
+  for (const secret of secrets.filter(({ labels }) => labels[ARCHIVE_LABEL] === FORMAT)) {
+    const sha256 = secret.annotations[Key.sha256] ?? '';
+    byChecksum.set(sha256, [...(byChecksum.get(sha256) ?? []), secret]);
+  }
+  return [...byChecksum]
+    .map(([sha256, parts]) => toCopy(sha256, parts))
+    .sort((a, b) => lastUse(b) - lastUse(a) || b.created.localeCompare(a.created));
+}
+
+function toCopy(sha256: string, parts: readonly Metadata[]): Copy {
+  const number = (secret: Metadata, key: string): number => Number(secret.annotations[key]) || 0;
+  const secrets = parts.toSorted((a, b) => number(a, Key.part) - number(b, Key.part));
+  const first = secrets[0];
+  return {
+    config: first?.annotations[Key.config] ?? '',
+    sha256,
+    secrets,
+    complete: secrets.every(
+      (secret, index) =>
+        number(secret, Key.part) === index + 1 && number(secret, Key.parts) === secrets.length,
+    ),
+    bytes: secrets.reduce((sum, secret) => sum + number(secret, Key.bytes), 0),
+    created: first?.creationTimestamp ?? '',
+    unreferencedSince: parseTime(first?.annotations[Key.unreferencedSince] ?? ''),
+  };
+}
+
+function lastUse({ unreferencedSince }: Copy): number {
+  return unreferencedSince?.getTime() ?? Number.MAX_SAFE_INTEGER;
+}
+
+/** The names of the configs that have a complete copy. */
+export function archivedConfigs(copies: readonly Copy[]): string[] {
+  return [...new Set(copies.filter(({ complete }) => complete).map(({ config }) => config))].sort();
+}

@@ -1,0 +1,127 @@
+import * as v from 'valibot';
+import { MODES, type Mode } from '../../engine/policy.ts';
+import type { Decision } from '../../engine/review.ts';
+import { isRecord, type StringMap } from '../../kube/shape.ts';
+import { printable, shorten } from '../../text/escape.ts';
+
+// Everything here is a stored format: every later release has to read it.
+
+export const CONFIG_MAP = 'poolguard-decisions';
+const DATA_KEY = 'decisions.json';
+const VERSION = 1;
+
+/** With every name at its longest, this many still fit in a ConfigMap's 1 MiB. */
+export const MAX_TALLIES = 300;
+export const MAX_NAME_LENGTH = 253;
+
+export const RECORDED_OUTCOMES = ['denied', 'would-deny', 'overridden'] as const;
+export type RecordedOutcome = (typeof RECORDED_OUTCOMES)[number];
+
+const timestamp = v.pipe(v.string(), v.isoTimestamp());
+const tally = v.object({
+  rule: v.string(),
+  outcome: v.picklist(RECORDED_OUTCOMES),
+  user: v.string(),
+  object: v.object({ kind: v.string(), namespace: v.optional(v.string()), name: v.string() }),
+  count: v.number(),
+  last: timestamp,
+});
+const stored = v.object({
+  version: v.literal(VERSION),
+  mode: v.picklist(MODES),
+  since: timestamp,
+  decisions: v.array(tally),
+  writes: v.record(v.picklist(RECORDED_OUTCOMES), v.number()),
+  dropped: v.number(),
+});
+
+/** How often one rule came to one outcome, for one user and one object. */
+export type Tally = v.InferOutput<typeof tally>;
+
+export interface Tallies {
+  /** The most recent first. */
+  readonly decisions: readonly Tally[];
+  /** One write may be in the tallies of several rules. */
+  readonly writes: Readonly<Partial<Record<RecordedOutcome, number>>>;
+  /** How many decisions have been forgotten to make room. */
+  readonly dropped: number;
+}
+
+export interface History extends Tallies {
+  readonly mode: Mode;
+  /** When the first replica started in that mode. */
+  readonly since: string;
+}
+
+export const NO_TALLIES: Tallies = { decisions: [], writes: {}, dropped: 0 };
+
+export function addTallies(a: Tallies, b: Tallies): Tallies {
+  const sums = new Map<string, Tally>();
+  for (const each of [...a.decisions, ...b.decisions].sort((x, y) =>
+    y.last.localeCompare(x.last),
+  )) {
+    const { rule, outcome, user, object } = each;
+    const key = JSON.stringify([rule, outcome, user, object.kind, object.namespace, object.name]);
+    const later = sums.get(key);
+    sums.set(key, later ? { ...later, count: later.count + each.count } : each);
+  }
+  const all = [...sums.values()];
+  return {
+    decisions: all.slice(0, MAX_TALLIES),
+    writes: Object.fromEntries(
+      RECORDED_OUTCOMES.map((outcome) => [
+        outcome,
+        (a.writes[outcome] ?? 0) + (b.writes[outcome] ?? 0),
+      ]),
+    ),
+    dropped: all.slice(MAX_TALLIES).reduce((sum, { count }) => sum + count, a.dropped + b.dropped),
+  };
+}
+
+/** An override in a write that was denied anyway has let nothing through, and is left out. */
+export function talliesOf({ request, verdict, findings }: Decision): Tallies {
+  const bounded = (name: string): string => shorten(printable(name), MAX_NAME_LENGTH);
+  const object = {
+    kind: request.kind.kind,
+    namespace: bounded(request.namespace ?? '') || undefined,
+    name: bounded(request.name),
+  };
+  const once = {
+    user: bounded(request.user.username),
+    object,
+    count: 1,
+    last: request.time.toISOString(),
+  };
+  const decisions = RECORDED_OUTCOMES.filter(
+    (outcome) => verdict !== 'denied' || outcome === verdict,
+  ).flatMap((outcome) => {
+    const rules = findings.filter((finding) => finding.outcome === outcome).map(({ rule }) => rule);
+    return [...new Set(rules)].map((rule) => ({ rule, outcome, ...once }));
+  });
+  return {
+    decisions,
+    writes: Object.fromEntries(decisions.map(({ outcome }) => [outcome, 1])),
+    dropped: 0,
+  };
+}
+
+/** Adds what a replica saw. In a rollout both modes run, so the one that started later counts. */
+export function mergeHistory(earlier: History | undefined, replica: History): History {
+  const changesMode = !earlier || (replica.mode !== earlier.mode && replica.since > earlier.since);
+  const { mode, since } = changesMode ? replica : earlier;
+  return { mode, since, ...addTallies(earlier ?? NO_TALLIES, replica) };
+}
+
+export function encodeHistory(history: History): StringMap {
+  return { [DATA_KEY]: JSON.stringify({ version: VERSION, ...history }) };
+}
+
+/** Undefined if it is damaged. One that a later release wrote throws, so that it is left alone. */
+export function decodeHistory(data: StringMap): History | undefined {
+  const json = v.safeParse(v.pipe(v.string(), v.parseJson()), data[DATA_KEY]).output;
+  if (isRecord(json) && Number(json.version) > VERSION) {
+    throw new Error(`ConfigMap ${CONFIG_MAP} was written by a later release of poolguard`);
+  }
+  const result = v.safeParse(stored, json);
+  return result.success ? result.output : undefined;
+}
