@@ -61,7 +61,7 @@ export async function check(input: CheckInput, options: CheckOptions): Promise<R
   const before = withKindsOf(changes, stored, report);
   const after = new Overlay(before, changes);
   let plans: ReturnType<Run['plans']> | undefined;
-  const context = { source, now, release };
+  const context = { source, now, release, hasBase: base !== undefined };
   const run: Run = {
     report,
     changes,
