@@ -7,7 +7,9 @@ import { create, ensureNamespace, inParallel, type ApiObject } from '../sandbox/
 import { ensureService, entry, VALIDATING } from '../sandbox/webhooks.ts';
 import { resourceRule } from '../scripts/declarations.ts';
 import { kindsWatchedFor } from '../src/engine/declarations.ts';
+import { configMaps } from '../src/kinds/config-maps.ts';
 import { machineConfigs } from '../src/kinds/machine-configs.ts';
+import { nodePools } from '../src/kinds/node-pools.ts';
 import { nodeMetadata } from '../src/kinds/nodes.ts';
 import { hasStatus } from '../src/kube/client/api-client.ts';
 import { acceptFor } from '../src/kube/client/paths.ts';
@@ -159,9 +161,14 @@ export class Rig {
       objectSelector: { matchLabels: { contender } },
     });
     const webhook = (contender: Contender, port: number): object => ({
-      ...entry(plane, `${contender}.poolguard.dev`, port, [
-        resourceRule(machineConfigs, ['DELETE']),
-      ]),
+      ...entry(
+        plane,
+        `${contender}.poolguard.dev`,
+        port,
+        [machineConfigs, nodePools, configMaps].map((kind) =>
+          resourceRule(kind, ['CREATE', 'UPDATE', 'DELETE']),
+        ),
+      ),
       ...only(contender),
     });
     await ensureService(plane);
