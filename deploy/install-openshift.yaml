@@ -45,12 +45,23 @@ metadata:
     app.kubernetes.io/name: poolguard
 rules:
   - {"apiGroups":["config.openshift.io"],"resources":["clusterversions"],"verbs":["list","watch"]}
+  - {"apiGroups":["config.openshift.io"],"resources":["infrastructures"],"verbs":["list","watch"]}
+  - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["controllerconfigs"],"verbs":["list","watch"]}
   - {"apiGroups":["operator.openshift.io"],"resources":["machineconfigurations"],"verbs":["get","list","watch"]}
   - {"apiGroups":["hypershift.openshift.io"],"resources":["hostedclusters"],"verbs":["get"]}
   - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["machineconfigpools"],"verbs":["list","watch"]}
+  - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["machineosconfigs"],"verbs":["list","watch"]}
   - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["machineosbuilds"],"verbs":["list","watch"]}
   - {"apiGroups":[""],"resources":["configmaps"],"verbs":["get","list","watch"]}
   - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["machineconfigs"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["kubeletconfigs"],"verbs":["list","watch"]}
+  - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["containerruntimeconfigs"],"verbs":["list","watch"]}
+  - {"apiGroups":["config.openshift.io"],"resources":["clusterimagepolicies"],"verbs":["list"]}
+  - {"apiGroups":["config.openshift.io"],"resources":["imagepolicies"],"verbs":["list"]}
+  - {"apiGroups":["config.openshift.io"],"resources":["imagedigestmirrorsets"],"verbs":["list","watch"]}
+  - {"apiGroups":["config.openshift.io"],"resources":["imagetagmirrorsets"],"verbs":["list","watch"]}
+  - {"apiGroups":["operator.openshift.io"],"resources":["imagecontentsourcepolicies"],"verbs":["list","watch"]}
+  - {"apiGroups":["config.openshift.io"],"resources":["images"],"verbs":["list","watch"]}
   - {"apiGroups":[""],"resources":["nodes"],"verbs":["list","watch"]}
   - {"apiGroups":["machineconfiguration.openshift.io"],"resources":["machineconfignodes"],"verbs":["list","watch"]}
   - {"apiGroups":["hypershift.openshift.io"],"resources":["nodepools"],"verbs":["list","watch"]}
@@ -184,7 +195,7 @@ spec:
             - --namespace=poolguard
             - --port=8443
             - --metrics-port=8080
-            - --watch=clusterversions,machineconfigurations,machineconfigpools,machineosbuilds,mirrors,generated-kubeletconfigs,machineconfigs,nodes,machineconfignodes,nodepools
+            - --watch=clusterversions,infrastructures,controllerconfigs,machineconfigurations,machineconfigpools,machineosconfigs,machineosbuilds,mirrors,generated-kubeletconfigs,machineconfigs,kubeletconfigs,containerruntimeconfigs,imagedigestmirrorsets,imagetagmirrorsets,imagecontentsourcepolicies,images,nodes,machineconfignodes,nodepools
             - --record=decisions,archive
             - --archive-keep-days=14
             - --archive-max-mib=64
@@ -249,9 +260,15 @@ webhooks:
         path: /validate
         port: 443
     rules:
-      - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["UPDATE"],"resources":["machineconfigpools"]}
+      - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["machineconfigpools"]}
+      - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1","v1alpha1"],"operations":["CREATE","UPDATE","DELETE"],"resources":["machineosconfigs"]}
       - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE","DELETE"],"resources":["machineconfigs"]}
-      - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["kubeletconfigs"]}
+      - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE","DELETE"],"resources":["kubeletconfigs"]}
+      - {"apiGroups":["machineconfiguration.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE","DELETE"],"resources":["containerruntimeconfigs"]}
+      - {"apiGroups":["config.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE","DELETE"],"resources":["imagedigestmirrorsets"]}
+      - {"apiGroups":["config.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE","DELETE"],"resources":["imagetagmirrorsets"]}
+      - {"apiGroups":["operator.openshift.io"],"apiVersions":["v1alpha1"],"operations":["CREATE","UPDATE","DELETE"],"resources":["imagecontentsourcepolicies"]}
+      - {"apiGroups":["config.openshift.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE","DELETE"],"resources":["images"]}
       - {"apiGroups":["hypershift.openshift.io"],"apiVersions":["v1beta1"],"operations":["CREATE","UPDATE"],"resources":["nodepools"]}
     matchConditions:
       - name: by-a-person
@@ -270,6 +287,31 @@ webhooks:
             (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
             (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])) ||
           (has(object.metadata.labels) ? object.metadata.labels : {}) != (has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}))
+      - name: containerruntimeconfig-spec-changes
+        expression: |-
+          !(request.kind.kind == 'ContainerRuntimeConfig') || (request.operation != 'UPDATE' || ['containerRuntimeConfig', 'machineConfigPoolSelector'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])))
+      - name: imagedigestmirrorset-mirrors-change
+        expression: |-
+          !(request.kind.kind == 'ImageDigestMirrorSet') || (request.operation != 'UPDATE' || ['imageDigestMirrors'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])))
+      - name: imagetagmirrorset-mirrors-change
+        expression: |-
+          !(request.kind.kind == 'ImageTagMirrorSet') || (request.operation != 'UPDATE' || ['imageTagMirrors'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])))
+      - name: imagecontentsourcepolicy-mirrors-change
+        expression: |-
+          !(request.kind.kind == 'ImageContentSourcePolicy') || (request.operation != 'UPDATE' || ['repositoryDigestMirrors'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])))
+      - name: image-registry-sources-change
+        expression: |-
+          !(request.kind.kind == 'Image') || (request.operation != 'UPDATE' || ['registrySources'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])))
       - name: nodepool-node-config-changes
         expression: |-
           !(request.kind.kind == 'NodePool') || (request.operation != 'UPDATE' || ['config', 'tuningConfig', 'release', 'osImageStream'].exists(field,

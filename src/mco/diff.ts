@@ -93,7 +93,7 @@ function entryChanges(
       old.from.includes(config) || entry.from.includes(config)
         ? entries.get(section)?.find(({ key }) => key === name)?.value
         : undefined;
-    return { name, change: 'changed', from: causes(before, after, partOf) };
+    return { name, change: 'changed', from: causesOf(before, after, partOf) };
   });
 }
 
@@ -103,7 +103,9 @@ function fieldChange(
   name: (typeof FIELDS)[number][1],
 ): Omit<ConfigChange, 'type'> {
   const [was, is] = [before[name], after[name]];
-  const from = causes(before, after, (input) => (input[name].length > 0 ? input[name] : undefined));
+  const from = causesOf(before, after, (input) =>
+    input[name].length > 0 ? input[name] : undefined,
+  );
   if (typeof was === 'string' || typeof is === 'string') return { name, change: 'changed', from };
   const keeps = (all: readonly string[], some: readonly string[]): boolean =>
     all.length > some.length && some.every((item) => all.includes(item));
@@ -112,7 +114,7 @@ function fieldChange(
 }
 
 /** The configs whose own part differs. If none does, their order has changed, so it is all of them. */
-function causes(
+export function causesOf(
   before: RenderedConfig,
   after: RenderedConfig,
   partOf: (input: DigestedConfig) => unknown,

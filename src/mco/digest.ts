@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { memoize } from '../kube/memoize.ts';
 import { isRecord, type StringMap } from '../kube/shape.ts';
+import type { GeneratedConfig } from './generated/generated-config.ts';
 import { mapFields, withoutEmpty } from './ignition/decode.ts';
 import type { IgnitionFile } from './ignition/layout.ts';
 import { keyOf, type Fields } from './merge.ts';
@@ -63,6 +64,8 @@ export interface DigestedConfig {
   readonly fips: boolean;
   readonly osImageURL: string;
   readonly extensionsImage: string;
+  /** What it was made from, if it stands in for a config that MCO has yet to generate. */
+  readonly standIn?: GeneratedConfig;
 }
 
 export type MachineConfigManifest = Readonly<{

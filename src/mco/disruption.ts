@@ -31,8 +31,6 @@ export interface Circumstances {
   readonly singleNode?: boolean;
   /** The pool has a MachineOSConfig. */
   readonly layered?: boolean;
-  /** The ConfigMap image-registry-override-drain exists. */
-  readonly registryDrainOverridden?: boolean;
 }
 
 export interface Disruption {
@@ -57,10 +55,6 @@ const NEED_OF_ACTION = new Map<string, Need>([
   ['Restart', 'restart'],
   ['Drain', 'drain'],
 ]);
-
-export function canOverrideRegistryDrain(release: number): boolean {
-  return release >= 414 && release <= 419;
-}
 
 /** What the daemon does to take a node from one rendered config to another. */
 export function disruptionOf(
@@ -135,9 +129,8 @@ function combined(
 function registriesVerdict(
   before: RenderedConfig,
   after: RenderedConfig,
-  { release, singleNode, registryDrainOverridden }: Circumstances,
+  { release, singleNode }: Circumstances,
 ): 'safe' | 'unsafe' | 'unreadable' {
-  if (registryDrainOverridden && canOverrideRegistryDrain(release)) return 'safe';
   const [was, is] = [registriesConfOf(before), registriesConfOf(after)];
   if (!was || !is) return 'unreadable';
   return singleNode || was === is || isSafeRegistriesChange(was, is, release) ? 'safe' : 'unsafe';

@@ -54,7 +54,7 @@ export function effectOn(
   running: RenderedConfig,
   before: RenderedConfig,
   after: RenderedConfig,
-): 'none' | 'still-stuck' | 'worse' {
+): 'none' | 'repairs' | 'still-stuck' | 'worse' {
   if (isReconcilable(running, after, section)) return 'none';
   if (isReconcilable(running, before, section)) return 'worse';
 
@@ -62,9 +62,12 @@ export function effectOn(
   const remaining = stuckSettings(section, running, after);
   if (remaining.length === 0) return 'none';
   if (stuckOn.size === 0) return 'worse';
+  const [was, is] = [settingsOf(before, section), settingsOf(after, section)];
+  const moved = remaining.filter((setting) => was.get(setting) !== is.get(setting));
+  if (moved.length === 0) return 'repairs';
   // One bad user spoils the whole section, so it is not the fault of an SSH key that changes later.
   if (section === 'passwd.users') return 'still-stuck';
-  return remaining.every((setting) => stuckOn.has(setting)) ? 'still-stuck' : 'worse';
+  return moved.every((setting) => stuckOn.has(setting)) ? 'still-stuck' : 'worse';
 }
 
 /**

@@ -1,10 +1,11 @@
 import type { Named } from '../kube/object.ts';
 import type { PlannedChange } from '../mco/disruption.ts';
 import type { MergedFault } from '../mco/merged-faults.ts';
+import type { InstallTimeSection } from '../mco/reconcile.ts';
 import type { RenderedConfig } from '../mco/render.ts';
 
 /** From least to most. */
-export const OUTCOMES = [
+export const PLAN_OUTCOMES = [
   'unchanged',
   'live',
   'drain',
@@ -13,17 +14,17 @@ export const OUTCOMES = [
   'unknown',
   'blocked',
 ] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type PlanOutcome = (typeof PLAN_OUTCOMES)[number];
 
 /** What a change does to one MachineConfigPool or NodePool. */
 export interface PoolPlan {
   readonly kind: 'MachineConfigPool' | 'NodePool';
   readonly namespace: string;
   readonly name: string;
-  readonly outcome: Outcome;
+  readonly outcome: PlanOutcome;
   /** Those that are reloaded or restarted. */
   readonly services: readonly string[];
-  /** Null when no cluster is in sight. */
+  /** How many nodes have this outcome. Null when no cluster is in sight. */
   readonly nodes: number | null;
   readonly atOnce: number | null;
   readonly paused: boolean;
@@ -39,8 +40,22 @@ export interface PoolPlan {
   readonly reachedBy: readonly (Named & { readonly kind: string })[];
   readonly notChecked: readonly string[];
   readonly faults: readonly PlannedFault[];
-  /** A MachineConfigPool's renders, on the newest release in play. */
-  readonly configs?: { readonly before: RenderedConfig; readonly after: RenderedConfig };
+
+  // The rest is known only of a MachineConfigPool whose inputs could be read.
+  /** On the newest release in play. */
+  readonly configs?: Renders;
+  readonly irreconcilable?: readonly Irreconcilable[];
+  /** The nodes that are drained. */
+  readonly drained?: readonly Named[];
+  /** Some or all of the change takes back one that no node has taken. */
+  readonly undoes?: boolean;
+  /** A node disruption policy would have an effect on it. */
+  readonly takesPolicies?: boolean;
+}
+
+export interface Renders {
+  readonly before: RenderedConfig;
+  readonly after: RenderedConfig;
 }
 
 export interface PlannedFault extends MergedFault {
@@ -48,4 +63,23 @@ export interface PlannedFault extends MergedFault {
   readonly stored: boolean;
   /** It is a fault on every release in play. */
   readonly certain: boolean;
+}
+
+/** A change to something that can be set only at a node's install. */
+export interface Irreconcilable {
+  readonly section: InstallTimeSection;
+  /** Even after one that `repairs` some of the damage, the pool is stuck on the rest. */
+  readonly effect: 'worse' | 'still-stuck' | 'repairs' | { readonly cannotTell: string };
+  /** The configs that bring it about. */
+  readonly from: readonly string[];
+  /** It is the nodes that join the pool that cannot take it. */
+  readonly joining: boolean;
+  /** The pool loses something, which another config would have to supply. */
+  readonly loses: boolean;
+}
+
+/** Of equals, the first. */
+export function worstOf<T extends { readonly outcome: PlanOutcome }>(plans: readonly T[]): T {
+  const rank = ({ outcome }: T): number => PLAN_OUTCOMES.indexOf(outcome);
+  return plans.reduce((worst, plan) => (rank(plan) > rank(worst) ? plan : worst));
 }

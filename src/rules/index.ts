@@ -13,6 +13,7 @@ import { nodePoolDegraded } from './nodepool-degraded.ts';
 import { nodePoolRollout } from './nodepool-rollout.ts';
 import { poolInUse } from './pool-in-use.ts';
 import { poolNotSettled } from './pool-not-settled.ts';
+import { poolRollout } from './pool-rollout.ts';
 import { renderedConfigEdited } from './rendered-config-edited.ts';
 import { renderedConfigInUse } from './rendered-config-in-use.ts';
 import { renderedConfigMissing } from './rendered-config-missing.ts';
@@ -30,6 +31,7 @@ export const RULES: readonly Rule[] = [
   machineConfigIrreconcilable,
   machineConfigSuspect,
   kubeletConfigInvalid,
+  poolRollout,
   immutableMirror,
   nodePoolConfigInvalid,
   nodePoolConfigMissing,

@@ -3,6 +3,7 @@ import { machineConfigs } from '../kinds/machine-configs.ts';
 import { pools } from '../kinds/pools.ts';
 import { isRenderedConfig } from '../mco/names.ts';
 import { readSpec } from '../mco/spec.ts';
+import { PLAN_READS } from '../planner/plan-pools.ts';
 import { asCannotTell } from './finding.ts';
 import type { Rule } from './rule.ts';
 import { contentRule } from './shared/content-rule.ts';
@@ -43,7 +44,7 @@ const eachConfig = contentRule({
       'storage:\n  files:\n    - path: /etc/motd\n      mode: 644   # decimal; 0644 or 420 was meant',
     wayOut: 'Change the field that the message names, as it says.',
   },
-  reads: [machineConfigs, pools],
+  reads: PLAN_READS,
   objects,
   payloads: async (config, view, context) => [
     ...(await eachDocument(config, view, context)),

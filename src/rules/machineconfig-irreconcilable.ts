@@ -1,34 +1,36 @@
-import { isDeepStrictEqual } from 'node:util';
 import { machineConfigs } from '../kinds/machine-configs.ts';
-import { machineConfigurations } from '../kinds/machine-configurations.ts';
 import { nodes } from '../kinds/nodes.ts';
 import { pools, type Pool } from '../kinds/pools.ts';
 import { CannotTell } from '../kube/cannot-tell.ts';
-import type { KubeObject } from '../kube/object.ts';
+import { selects } from '../kube/selector.ts';
 import { isTrue } from '../kube/shape.ts';
-import { inMergeOrder, isInputOf, otherInputs } from '../mco/inputs.ts';
+import { digestConfig, type DigestedConfig } from '../mco/digest.ts';
+import { isRenderedConfig } from '../mco/names.ts';
 import {
-  effectOn,
-  fieldOf,
-  irreconcilable,
-  mergedSettings,
-  SECTIONS,
-  UNKNOWN_SETTING,
-  type Section,
-  type Settings,
-} from '../mco/install-time.ts';
-import { WAIVERS } from '../mco/reconcile.ts';
+  INSTALL_TIME_SECTIONS,
+  settingsOf,
+  stuckSettings,
+  type InstallTimeSection,
+} from '../mco/reconcile.ts';
 import { NODE_REFERENCES, referenceKey } from '../mco/references.ts';
+import { render, type RenderedConfig } from '../mco/render.ts';
+import { isWaived, partOf } from '../planner/install-time.ts';
+import { PLAN_READS } from '../planner/plan-pools.ts';
+import type { Irreconcilable, PoolPlan } from '../planner/pool-plan.ts';
+import { releasesInPlay } from '../planner/settings.ts';
 import { shellQuote } from '../text/escape.ts';
 import { named } from '../text/phrases.ts';
-import { getRecord, type View } from '../view/view.ts';
-import { asCannotTell, cannotTell, error, warning, type Finding } from './finding.ts';
-import type { Rule } from './rule.ts';
+import { digestAll, digestNamed, listInputs } from '../view/digests.ts';
+import type { Change } from '../view/overlay.ts';
+import { versionsOf } from '../view/versions.ts';
+import type { View } from '../view/view.ts';
+import { about, asCannotTell, cannotTell, error, warning, type Finding } from './finding.ts';
+import { WRITES, type ReviewContext, type Rule } from './rule.ts';
 
 const KEEP = 'Keep this MachineConfig in the pool for as long as the pool has nodes.';
 const NEW_POOL = 'Put it in a new pool, and provision new machines into that.';
 const TMPFILES = 'Have a file in /etc/tmpfiles.d create it instead.';
-const ALTERNATIVES: Partial<Record<Section, string>> = {
+const ALTERNATIVES: Partial<Record<InstallTimeSection, string>> = {
   kernelArguments: 'Use spec.kernelArguments instead.',
   'passwd.users': 'A running pool can have only the user core, with SSH keys or a password hash.',
   'storage.directories': TMPFILES,
@@ -44,111 +46,142 @@ export const machineConfigIrreconcilable: Rule = {
       'MCO cannot change disks, filesystems, RAID, directories, links, users, groups or FIPS on ' +
       'a running node, and degrades the pool instead. Deleting or relabelling an install-time ' +
       'MachineConfig is such a change too. Re-applying one unchanged passes, and so does restoring one. ' +
+      'Moving a node to a pool that differs in these gives a warning. ' +
       '`audit` looks for such a change in each pool that is RenderDegraded.',
     example: 'oc delete mc 98-var-partition   # it partitioned the disks at install',
     wayOut:
       'Put it in a new pool and provision new machines into that. For a directory or a link, use a ' +
       'file in `/etc/tmpfiles.d`; for kernel arguments, `spec.kernelArguments`.',
   },
-  on: [{ kind: machineConfigs, operations: ['CREATE', 'UPDATE', 'DELETE'] }],
+  on: [
+    { kind: machineConfigs, operations: [...WRITES, 'DELETE'] },
+    { kind: pools, operations: [...WRITES, 'DELETE'] },
+    { kind: nodes, operations: ['UPDATE'] },
+  ],
+  reads: PLAN_READS,
 
-  reads: [pools, nodes, machineConfigs, machineConfigurations],
+  async review(context) {
+    const { change } = context;
+    const isConfig = change.kind === machineConfigs;
+    if (isConfig && !holdsInstallTimeSettings(change)) return [];
+    const isChanged = ({ kind, name }: PoolPlan['reachedBy'][number]): boolean =>
+      kind === change.kind.kind && name === change.object.metadata.name;
 
-  async review({ change: { operation, object, oldObject }, before: view }) {
-    const [from, to] = operation === 'DELETE' ? [object, undefined] : [oldObject, object];
-    const states = [from, to].filter((state) => state !== undefined);
-    // Most configs need nothing read: a rendered one has no label, and few hold such a section.
-    if (states.every(({ metadata }) => Object.keys(metadata.labels).length === 0)) return [];
-    const held = SECTIONS.filter((name) =>
-      states.some((state) => mergedSettings([state], name).size > 0),
-    );
-    if (held.length === 0) return [];
-
-    const running = (await view.list(pools))
-      .list()
-      .filter((pool) => pool.statusConfig && !pool.terminating);
-    const perPool = running.map((pool) => {
-      const part = (state?: KubeObject): KubeObject[] =>
-        state && isInputOf(pool, state) ? [state] : [];
-      const changed = held.filter(
-        (name) =>
-          !isDeepStrictEqual(mergedSettings(part(from), name), mergedSettings(part(to), name)),
-      );
-      return reviewPool(
-        view,
-        { pool, name: object.metadata.name, from: part(from), to: part(to) },
-        changed,
-      ).catch(asCannotTell);
-    });
-    return (await Promise.all(perPool)).flat();
+    const findings: Finding[] = [];
+    for (const plan of await context.plans()) {
+      if (!plan.reachedBy.some(isChanged)) continue;
+      if (isConfig && !plan.irreconcilable) findings.push(...plan.notChecked.map(cannotTell));
+      for (const found of plan.irreconcilable ?? []) {
+        if (found.effect === 'repairs' || !isBehind(change, found, plan)) continue;
+        findings.push(await describe(found, plan, context));
+      }
+    }
+    return findings;
   },
 
   auditReadsBodies: true,
-  async audit(view) {
-    const damage: Finding[] = [];
+  async audit(view, context) {
+    const release = Math.max(...releasesInPlay(await versionsOf(view, context)));
+    const findings: Finding[] = [];
     for (const pool of (await view.list(pools)).list()) {
       if (!isTrue(pool.conditions, 'RenderDegraded') || !pool.statusConfig) continue;
-      const object = { kind: 'MachineConfigPool', name: pool.name };
-      const findings = await auditPool(view, pool).catch(asCannotTell);
-      damage.push(...findings.map((finding) => ({ ...finding, object })));
+      findings.push(
+        ...about(pools, pool, await auditPool(view, pool, release).catch(asCannotTell)),
+      );
     }
-    return damage;
+    return findings;
   },
 };
 
-/** What one MachineConfig gives a pool, before and after the write. */
-interface Contribution {
-  readonly pool: Pool;
-  readonly name: string;
-  readonly from: readonly KubeObject[];
-  readonly to: readonly KubeObject[];
+/** Most configs hold none, and then nothing has to be read. */
+function holdsInstallTimeSettings({ object, oldObject = object }: Change): boolean {
+  return [object, oldObject]
+    .filter(
+      ({ metadata }) => Object.keys(metadata.labels).length > 0 && !isRenderedConfig(metadata),
+    )
+    .some((state) => INSTALL_TIME_SECTIONS.some((section) => partOf(digestConfig(state), section)));
 }
 
-async function reviewPool(
-  view: View,
-  { pool, name, from, to }: Contribution,
-  sections: Section[],
-): Promise<Finding[]> {
-  if (sections.length === 0) return [];
-  const [current, others] = await Promise.all([
-    runningConfig(view, pool),
-    otherInputs(view, pool, name),
-  ]);
-  const [before, after] = [inMergeOrder([...others, ...from]), inMergeOrder([...others, ...to])];
+/** A changed config answers for its own settings, and a pool or a Node for what it brings in. */
+function isBehind({ kind, object }: Change, { from }: Irreconcilable, plan: PoolPlan): boolean {
+  if (kind === machineConfigs) return from.includes(object.metadata.name);
+  return !plan.reachedBy.some(
+    (each) => each.kind === machineConfigs.kind && from.includes(each.name),
+  );
+}
 
-  const findings: Finding[] = [];
-  for (const section of sections) {
-    const settings = (inputs: KubeObject[]): Settings => mergedSettings(inputs, section);
-    if (settings([current, ...before]).has(UNKNOWN_SETTING)) {
-      findings.push(cannotTell(`the dump does not show ${fieldOf(section)}`));
-      continue;
-    }
-    const effect = effectOn(section, settings([current]), settings(before), settings(after));
-    if (effect === 'none' || (await isWaived(section, view))) continue;
-    const populated = await hasNodes(pool, view);
-    const finding = (effect === 'worse' && populated ? error : warning)(
-      `This changes ${fieldOf(section)} in pool ${shellQuote(pool.name)}, which MCO cannot do on a running node.` +
-        (populated ? '' : ' The pool has no nodes, but none that exists could move into it.'),
-      to.length === 0 ? KEEP : (ALTERNATIVES[section] ?? NEW_POOL),
+async function describe(
+  { section, effect, joining }: Irreconcilable,
+  plan: PoolPlan,
+  { change, before, source }: ReviewContext,
+): Promise<Finding> {
+  if (typeof effect !== 'string') return cannotTell(effect.cannotTell);
+  const [field, pool] = [fieldOf(section), shellQuote(plan.name)];
+  if (joining) {
+    return warning(
+      `The nodes that join pool ${pool} would have to change ${field}, which MCO cannot do on a running node.`,
+      'Provision new machines into that pool instead of moving these.',
     );
-    findings.push({ ...finding, field: fieldOf(section) });
   }
-  return findings;
+  const message = `This changes ${field} in pool ${pool}, which MCO cannot do on a running node.`;
+  if (change.kind !== machineConfigs) {
+    return warning(message, 'Have the pool select the same install-time MachineConfigs as before.');
+  }
+  const populated = source === 'manifests' || (await hasNodes(plan, before));
+  const leaves = !plan.configs?.after.inputs.some(
+    ({ name }) => name === change.object.metadata.name,
+  );
+  const finding = (effect === 'worse' && populated ? error : warning)(
+    message + (populated ? '' : ' The pool has no nodes, but none that exists could move into it.'),
+    leaves ? KEEP : (ALTERNATIVES[section] ?? NEW_POOL),
+  );
+  return { ...finding, field };
+}
+
+function fieldOf(section: InstallTimeSection): string {
+  return section === 'fips' ? 'spec.fips' : `spec.config.${section}`;
+}
+
+/** Whether any node runs one of the pool's configs, whatever its labels say. */
+async function hasNodes({ name }: PoolPlan, view: View): Promise<boolean> {
+  const [pool, all, configs] = await Promise.all([
+    view.list(pools).then((store) => store.get({ name })),
+    view.list(nodes),
+    view.list(machineConfigs),
+  ]);
+  const isRun = (config: string): boolean =>
+    NODE_REFERENCES.some((field) => all.byIndex(referenceKey(field, config)).length > 0);
+  if (!pool?.statusConfig) return false;
+  return (
+    isRun(pool.statusConfig) ||
+    isRun(pool.specConfig) ||
+    configs.byIndex(pool.uid).some((config) => isRun(config.name))
+  );
 }
 
 /** Finds the change that a pool is already stuck on, if it is one of these. */
-async function auditPool(view: View, pool: Pool): Promise<Finding[]> {
-  const [current, inputs] = await Promise.all([runningConfig(view, pool), otherInputs(view, pool)]);
+async function auditPool(view: View, pool: Pool, release: number): Promise<Finding[]> {
+  const records = (await listInputs(view)).filter(({ labels }) =>
+    selects(pool.machineConfigSelector, labels),
+  );
+  if (records.length === 0) {
+    throw new CannotTell(`the MachineConfigs of pool ${shellQuote(pool.name)} were not collected`);
+  }
+  const inputs = await digestAll(view, records);
+  const alone = (config: DigestedConfig): RenderedConfig => render([config], release);
+  const [running, wanted] = [
+    alone(await digestNamed(view, pool.statusConfig)),
+    render(inputs, release),
+  ];
+
   const findings: Finding[] = [];
-  for (const section of SECTIONS) {
-    const settings = (configs: KubeObject[]): Settings => mergedSettings(configs, section);
-    const [running, wanted] = [settings([current]), settings(inMergeOrder(inputs))];
-    const stuckOn = irreconcilable(section, running, wanted);
-    if (stuckOn.length === 0 || stuckOn.includes(UNKNOWN_SETTING)) continue;
-    if (await isWaived(section, view)) continue;
-    const culprits = inputs
-      .filter((input) => stuckOn.some((key) => settings([input]).has(key)))
-      .map(({ metadata }) => metadata);
+  for (const section of INSTALL_TIME_SECTIONS) {
+    const stuckOn = stuckSettings(section, running, wanted);
+    if (stuckOn.length === 0 || (await isWaived(view, section))) continue;
+    const culprits = inputs.filter((input) => {
+      const settings = settingsOf(alone(input), section);
+      return stuckOn.some((setting) => settings.has(setting));
+    });
     const problem = `${fieldOf(section)}, which can be set only at install`;
     // A setting that no input has may also be in a MachineConfig that a dump left out.
     findings.push(
@@ -164,30 +197,4 @@ async function auditPool(view: View, pool: Pool): Promise<Finding[]> {
     );
   }
   return findings;
-}
-
-async function runningConfig(view: View, { statusConfig }: Pool): Promise<KubeObject> {
-  const config = await view.get(machineConfigs, { name: statusConfig });
-  if (!config?.spec)
-    throw new CannotTell(`the contents of ${shellQuote(statusConfig)} are missing`);
-  return config;
-}
-
-async function hasNodes(pool: Pool, view: View): Promise<boolean> {
-  const [all, configs] = await Promise.all([view.list(nodes), view.list(machineConfigs)]);
-  return [
-    pool.statusConfig,
-    pool.specConfig,
-    ...configs.byIndex(pool.uid).map(({ name }) => name),
-  ].some((config) =>
-    NODE_REFERENCES.some((field) => all.byIndex(referenceKey(field, config)).length > 0),
-  );
-}
-
-/** Whether MCO has been told to put up with changes of an install-time section. */
-async function isWaived(section: Section, view: View): Promise<boolean> {
-  const waiver = WAIVERS[section];
-  if (!waiver) return false;
-  const configuration = await getRecord(view, machineConfigurations, { name: 'cluster' });
-  return configuration?.waivedStorage.includes(waiver) ?? false;
 }

@@ -1,11 +1,11 @@
-import { clusterVersions } from '../kinds/cluster-versions.ts';
 import type { Kind } from '../kinds/kind.ts';
-import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import type { Named } from '../kube/object.ts';
 import type { PoolPlan } from '../planner/pool-plan.ts';
 import type { Change, Operation } from '../view/overlay.ts';
 import type { View } from '../view/view.ts';
 import type { Finding } from './finding.ts';
+
+export { versionsOf } from '../view/versions.ts';
 
 export interface Rule {
   readonly id: string;
@@ -63,13 +63,6 @@ export interface ReviewContext extends Context {
   readonly afterAll: View;
   /** What all of that does to each MachineConfigPool that it reaches. */
   readonly plans: () => Promise<readonly PoolPlan[]>;
-}
-
-/** The releases in play: two during an upgrade, and none if that is not known. */
-export async function versionsOf(view: View, { release }: Context): Promise<readonly string[]> {
-  if (release) return [release];
-  const all = await unlessCannotTell(view.list(clusterVersions));
-  return all?.get({ name: 'version' })?.versions ?? [];
 }
 
 /** A rule that only `audit` runs denies nothing: its action is a severity. */

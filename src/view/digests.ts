@@ -1,6 +1,8 @@
-import { machineConfigs, type MachineConfig } from '../kinds/machine-configs.ts';
+import { INPUTS, machineConfigs, type MachineConfig } from '../kinds/machine-configs.ts';
+import { CannotTell, unlessCannotTell } from '../kube/cannot-tell.ts';
 import { digestConfig, type DigestedConfig } from '../mco/digest.ts';
-import type { View } from './view.ts';
+import { shellQuote } from '../text/escape.ts';
+import { CONSISTENT, type View } from './view.ts';
 
 /** A cached record is replaced when its object changes, so a digest lasts as long as it is true. */
 const digests = new WeakMap<MachineConfig, DigestedConfig>();
@@ -16,4 +18,35 @@ export async function digestStored(
   const digest = object && digestConfig(object);
   if (digest) digests.set(record, digest);
   return digest;
+}
+
+/** A MachineConfig that a pool or a Node names, and that therefore has to exist. */
+export async function digestNamed(view: View, name: string): Promise<DigestedConfig> {
+  const record = (await unlessCannotTell(view.list(machineConfigs)))?.get({ name });
+  const object = record ? undefined : await view.get(machineConfigs, { name });
+  const digest = record ? await digestStored(view, record) : object && digestConfig(object);
+  if (digest?.hasIgnition || digest?.fips) return digest;
+  throw new CannotTell(`the contents of ${shellQuote(name)} are missing`);
+}
+
+/** Every config that a pool might merge. A consistent list reads only those that the cache lacks. */
+export async function listInputs(
+  view: View,
+  consistent = false,
+): Promise<readonly MachineConfig[]> {
+  const cached = await view.list(machineConfigs);
+  if (!consistent) return cached.byIndex(INPUTS);
+  return (await view.list(machineConfigs, CONSISTENT)).byIndex(INPUTS).map((record) => {
+    const known = cached.get(record);
+    return known?.resourceVersion === record.resourceVersion ? known : record;
+  });
+}
+
+export async function digestAll(
+  view: View,
+  records: readonly MachineConfig[],
+): Promise<DigestedConfig[]> {
+  const unread = records.filter((record) => !digests.has(record));
+  await Promise.all(unread.map((record) => digestStored(view, record)));
+  return records.flatMap((record) => digests.get(record) ?? []);
 }

@@ -1,12 +1,21 @@
 # Generated from src/rules and src/kinds by `npm run generate`.
 watch:
   - clusterversions
+  - infrastructures
+  - controllerconfigs
   - machineconfigurations
   - machineconfigpools
+  - machineosconfigs
   - machineosbuilds
   - mirrors
   - generated-kubeletconfigs
   - machineconfigs
+  - kubeletconfigs
+  - containerruntimeconfigs
+  - imagedigestmirrorsets
+  - imagetagmirrorsets
+  - imagecontentsourcepolicies
+  - images
   - nodes
   - machineconfignodes
   - nodepools
@@ -15,6 +24,20 @@ reads:
       - config.openshift.io
     resources:
       - clusterversions
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - config.openshift.io
+    resources:
+      - infrastructures
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - machineconfiguration.openshift.io
+    resources:
+      - controllerconfigs
     verbs:
       - list
       - watch
@@ -42,6 +65,13 @@ reads:
   - apiGroups:
       - machineconfiguration.openshift.io
     resources:
+      - machineosconfigs
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - machineconfiguration.openshift.io
+    resources:
       - machineosbuilds
     verbs:
       - list
@@ -60,6 +90,60 @@ reads:
       - machineconfigs
     verbs:
       - get
+      - list
+      - watch
+  - apiGroups:
+      - machineconfiguration.openshift.io
+    resources:
+      - kubeletconfigs
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - machineconfiguration.openshift.io
+    resources:
+      - containerruntimeconfigs
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - config.openshift.io
+    resources:
+      - clusterimagepolicies
+    verbs:
+      - list
+  - apiGroups:
+      - config.openshift.io
+    resources:
+      - imagepolicies
+    verbs:
+      - list
+  - apiGroups:
+      - config.openshift.io
+    resources:
+      - imagedigestmirrorsets
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - config.openshift.io
+    resources:
+      - imagetagmirrorsets
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - imagecontentsourcepolicies
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - config.openshift.io
+    resources:
+      - images
+    verbs:
       - list
       - watch
   - apiGroups:
@@ -118,7 +202,19 @@ webhooks:
         resources:
           - machineconfigpools
         operations:
+          - CREATE
           - UPDATE
+      - apiGroups:
+          - machineconfiguration.openshift.io
+        apiVersions:
+          - v1
+          - v1alpha1
+        resources:
+          - machineosconfigs
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
       - apiGroups:
           - machineconfiguration.openshift.io
         apiVersions:
@@ -138,6 +234,57 @@ webhooks:
         operations:
           - CREATE
           - UPDATE
+          - DELETE
+      - apiGroups:
+          - machineconfiguration.openshift.io
+        apiVersions:
+          - v1
+        resources:
+          - containerruntimeconfigs
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+      - apiGroups:
+          - config.openshift.io
+        apiVersions:
+          - v1
+        resources:
+          - imagedigestmirrorsets
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+      - apiGroups:
+          - config.openshift.io
+        apiVersions:
+          - v1
+        resources:
+          - imagetagmirrorsets
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+      - apiGroups:
+          - operator.openshift.io
+        apiVersions:
+          - v1alpha1
+        resources:
+          - imagecontentsourcepolicies
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+      - apiGroups:
+          - config.openshift.io
+        apiVersions:
+          - v1
+        resources:
+          - images
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
       - apiGroups:
           - hypershift.openshift.io
         apiVersions:
@@ -156,6 +303,31 @@ webhooks:
             (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
             (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])) ||
           (has(object.metadata.labels) ? object.metadata.labels : {}) != (has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}))
+      - name: containerruntimeconfig-spec-changes
+        expression: |-
+          !(request.kind.kind == 'ContainerRuntimeConfig') || (request.operation != 'UPDATE' || ['containerRuntimeConfig', 'machineConfigPoolSelector'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])))
+      - name: imagedigestmirrorset-mirrors-change
+        expression: |-
+          !(request.kind.kind == 'ImageDigestMirrorSet') || (request.operation != 'UPDATE' || ['imageDigestMirrors'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])))
+      - name: imagetagmirrorset-mirrors-change
+        expression: |-
+          !(request.kind.kind == 'ImageTagMirrorSet') || (request.operation != 'UPDATE' || ['imageTagMirrors'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])))
+      - name: imagecontentsourcepolicy-mirrors-change
+        expression: |-
+          !(request.kind.kind == 'ImageContentSourcePolicy') || (request.operation != 'UPDATE' || ['repositoryDigestMirrors'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])))
+      - name: image-registry-sources-change
+        expression: |-
+          !(request.kind.kind == 'Image') || (request.operation != 'UPDATE' || ['registrySources'].exists(field,
+            (has(object.spec) && field in object.spec ? [object.spec[field]] : []) !=
+            (has(oldObject.spec) && field in oldObject.spec ? [oldObject.spec[field]] : [])))
       - name: nodepool-node-config-changes
         expression: |-
           !(request.kind.kind == 'NodePool') || (request.operation != 'UPDATE' || ['config', 'tuningConfig', 'release', 'osImageStream'].exists(field,

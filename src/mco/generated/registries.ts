@@ -14,7 +14,7 @@ import {
 } from './generated-config.ts';
 
 /** From MCO's template for registries.conf, which the generated file starts from. */
-const SEARCH_REGISTRIES = ['registry.access.redhat.com', 'docker.io'];
+export const SEARCH_REGISTRIES = ['registry.access.redhat.com', 'docker.io'];
 
 /**
  * One MachineConfig for each built-in pool; custom pools inherit worker's. Undefined if MCO is

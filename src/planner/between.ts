@@ -1,0 +1,22 @@
+import { digestNamed } from '../view/digests.ts';
+import { versionsOf } from '../view/versions.ts';
+import type { View } from '../view/view.ts';
+import { effectOf, type Effect } from './effect.ts';
+import type { PlanOptions } from './plan-pools.ts';
+import { readSettings } from './settings.ts';
+
+/** What it costs a pool's node to go from one stored rendered config to another. */
+export async function outcomeBetween(
+  view: View,
+  options: Pick<PlanOptions, 'release'>,
+  pool: { readonly name: string },
+  from: string,
+  to: string,
+): Promise<Pick<Effect, 'outcome' | 'changes' | 'notChecked'>> {
+  const settings = await readSettings(view, await versionsOf(view, options));
+  const [was, is] = await Promise.all([digestNamed(view, from), digestNamed(view, to)]);
+  return effectOf(
+    { from: [was], to: [is], layered: settings.layeredPools.includes(pool.name) },
+    settings,
+  );
+}

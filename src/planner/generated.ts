@@ -1,0 +1,62 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Kind } from '../kinds/kind.ts';
+import { kubeletConfigs } from '../kinds/kubelet-configs.ts';
+import { pools, type Pool } from '../kinds/pools.ts';
+import { runtimeConfigs } from '../kinds/runtime-configs.ts';
+import { memoize } from '../kube/memoize.ts';
+import { digestConfig, type DigestedConfig } from '../mco/digest.ts';
+import { generateRuntimeConfigs } from '../mco/generated/container-runtime.ts';
+import type { GeneratedConfig, Generator } from '../mco/generated/generated-config.ts';
+import { generateKubeletConfigs } from '../mco/generated/kubelet.ts';
+import { generateRegistriesConfigs } from '../mco/generated/registries.ts';
+import type { Change } from '../view/overlay.ts';
+import { registriesIn, REGISTRY_KINDS } from '../view/registries.ts';
+import type { Sides, Views } from './sides.ts';
+
+/**
+ * Stand-ins for what MCO generates, from each generator that the changes set off. They take the
+ * place of the stored configs on both sides, since they are not equal to those byte for byte. A
+ * side that has none keeps the stored ones.
+ */
+export type Generated = ReadonlyMap<Generator, Sides<readonly GeneratedConfig[] | undefined>>;
+
+export const POOL_SCOPED = [
+  ['kubelet', kubeletConfigs, generateKubeletConfigs],
+  ['containerruntime', runtimeConfigs, generateRuntimeConfigs],
+] as const;
+
+export async function generate(
+  changes: readonly Change[],
+  { before, after }: Views,
+  all: Sides<readonly Pool[]>,
+  versions: readonly string[],
+): Promise<Generated> {
+  const touches = (...kinds: Kind[]): boolean => changes.some(({ kind }) => kinds.includes(kind));
+  const generated = new Map<Generator, Sides<GeneratedConfig[] | undefined>>();
+  for (const [generator, kind, generateFor] of POOL_SCOPED) {
+    if (!touches(kind) && !changes.some(relabelsPool)) continue;
+    const [was, is] = [(await before.list(kind)).list(), (await after.list(kind)).list()];
+    generated.set(generator, {
+      before: generateFor(was, all.before),
+      after: generateFor(is, all.after, was),
+    });
+  }
+  if (touches(...REGISTRY_KINDS)) {
+    // Where MCO gives up, what it generated last stays in place.
+    const was = generateRegistriesConfigs(await registriesIn(before), all.before, versions);
+    const is = generateRegistriesConfigs(await registriesIn(after), all.after, versions);
+    generated.set('registries', { before: was, after: is ?? was });
+  }
+  return generated;
+}
+
+/** KubeletConfigs and ContainerRuntimeConfigs select pools by their labels. */
+function relabelsPool({ kind, operation, object, oldObject }: Change): boolean {
+  if (kind !== pools || operation === 'DELETE') return false;
+  return !isDeepStrictEqual(object.metadata.labels, oldObject?.metadata.labels ?? {});
+}
+
+export const digestGenerated = memoize((config: GeneratedConfig): DigestedConfig => ({
+  ...digestConfig(config.manifest),
+  standIn: config,
+}));

@@ -1,0 +1,100 @@
+import type { PlannedChange } from '../mco/disruption.ts';
+import { PLAN_READS } from '../planner/plan-pools.ts';
+import type { PoolPlan } from '../planner/pool-plan.ts';
+import { PLANNED_KINDS } from '../planner/reach.ts';
+import { nodes } from '../kinds/nodes.ts';
+import { quote, shellQuote } from '../text/escape.ts';
+import { count, listing } from '../text/phrases.ts';
+import { cannotTell, error } from './finding.ts';
+import { WRITES, type Rule } from './rule.ts';
+import { withRefusals } from './shared/refused-plans.ts';
+
+export const poolRollout: Rule = {
+  id: 'pool-rollout',
+  action: 'warn',
+  docs: {
+    summary: "A change that drains or reboots a pool's nodes",
+    prevents:
+      'A reboot of every node that nobody expected. The warning names the pools, their nodes and ' +
+      'pace, and the first cause, on a dry run too. `check` gives it once a run, if it has a cluster ' +
+      'or `--base`. Set to `deny`, the rule is a change freeze that the override lifts.',
+    example: 'oc apply -f 50-master-chrony.yaml   # it writes /etc/chrony.conf',
+    wayOut:
+      '`poolguard plan` shows the whole effect, and any way to avoid it. To choose the moment, ' +
+      'pause the pool first.',
+  },
+  on: PLANNED_KINDS.map((kind) => ({
+    kind,
+    operations: kind === nodes ? ['UPDATE'] : [...WRITES, 'DELETE'],
+  })),
+  reads: PLAN_READS,
+
+  async review(context) {
+    const { change, source, hasBase } = context;
+    if (source === 'manifests' && !hasBase) return [];
+    const planned = await context.plans();
+    if (planned.every(({ outcome }) => ['unchanged', 'live', 'blocked'].includes(outcome))) {
+      return [];
+    }
+    const plans = (await withRefusals(planned, context.afterAll, context)).filter(
+      (plan) => plan.nodes !== 0,
+    );
+    const gaps = plans.flatMap(({ outcome, notChecked }) =>
+      outcome === 'unknown' ? notChecked : [],
+    );
+    const rolling = plans.filter(({ outcome }) => outcome === 'drain' || outcome === 'reboot');
+    const cause = rolling[0] && causeOf(rolling[0]);
+    const findings = [...new Set(gaps)].map(cannotTell);
+    // The plans are those of a whole run, so only one of its manifests tells of them.
+    if (cause?.kind !== change.kind.kind || cause.name !== change.object.metadata.name) {
+      return findings;
+    }
+    const sentences = rolling.map(describe);
+    const message =
+      sentences.length > 1
+        ? listing(`This rolls ${count(rolling.length, 'pool')}:`, sentences)
+        : `This ${sentences.join('')}.`;
+    return [...findings, error(message, 'See the whole effect: poolguard plan -f FILE --live')];
+  },
+};
+
+/** "reboots 3 nodes of pool master, 1 at a time, because it changes "/etc/chrony.conf"" */
+function describe(plan: PoolPlan): string {
+  const { name, outcome, nodes: amount, atOnce, paused, stuck, waiting } = plan;
+  const which = amount === null ? 'the nodes' : count(amount, 'node');
+  const pace = atOnce && amount !== 1 ? `, ${atOnce} at a time` : '';
+  const first = firstCause(plan);
+  const state = [
+    paused && 'is paused, so nothing moves yet',
+    stuck && 'is already degraded',
+    waiting && !paused && !stuck && 'has an earlier change to finish',
+  ].filter(Boolean);
+  return (
+    `${outcome}s ${which} of pool ${shellQuote(name)}${pace}` +
+    (first ? `, because ${reasonOf(first)}` : '') +
+    (state.length > 0 ? ` (the pool ${state.join(', and ')})` : '')
+  );
+}
+
+function firstCause({ changes, outcome }: PoolPlan): PlannedChange | undefined {
+  return changes.find(({ needs }) => needs === outcome);
+}
+
+function reasonOf({ type, name, change }: PlannedChange): string {
+  if (type === 'membership') return `Node ${shellQuote(name)} joins it`;
+  if (type === 'file' || type === 'unit') return `${quote(name)} is ${change}`;
+  if (type === 'passwd') return `the login of ${quote(name)} changes`;
+  return type === 'osImage' ? 'the OS image changes' : `spec.${name} changes`;
+}
+
+/** The changed object that is behind the first cause, or else the first that reaches the pool. */
+function causeOf(plan: PoolPlan): PoolPlan['reachedBy'][number] | undefined {
+  const from = firstCause(plan)?.from ?? [];
+  const inputs = [plan.configs?.before, plan.configs?.after].flatMap((each) => each?.inputs ?? []);
+  const origins = inputs
+    .filter(({ name }) => from.includes(name))
+    .flatMap(({ name, standIn }) => standIn?.from ?? { kind: 'MachineConfig', name });
+  const isOrigin = ({ kind, name }: PoolPlan['reachedBy'][number]): boolean =>
+    origins.some((origin) => origin.kind === kind && origin.name === name);
+  return plan.reachedBy.find(isOrigin) ?? plan.reachedBy[0];
+}
