@@ -30,6 +30,11 @@ export interface MergedFault {
   readonly other?: { readonly name: string; readonly from: readonly string[] };
 }
 
+/** The same for a fault before a change and after it, whichever configs write the file. */
+export function faultId({ type, path, other }: MergedFault): string {
+  return JSON.stringify([type, path, other?.name]);
+}
+
 export const FORCE_FILE = '/run/machine-config-daemon-force';
 const UNIT_DIRECTORY = '/etc/systemd/system';
 /** etcd's limit for one object. */

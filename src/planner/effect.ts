@@ -2,7 +2,7 @@ import { memoize } from '../kube/memoize.ts';
 import { diffConfigs, type ConfigDiff } from '../mco/diff.ts';
 import { FIRST_WITH_POLICIES } from '../mco/disruption-policies.ts';
 import { disruptionOf, registriesConfOf, type Circumstances } from '../mco/disruption.ts';
-import { mergedFaults, type MergedFault } from '../mco/merged-faults.ts';
+import { faultId, mergedFaults, type MergedFault } from '../mco/merged-faults.ts';
 import { REGISTRIES_CONF } from '../mco/registries-conf.ts';
 import { mergesLike, render, type RenderedConfig } from '../mco/render.ts';
 import { shellQuote } from '../text/escape.ts';
@@ -67,9 +67,11 @@ export function effectOf(transition: Transition, settings: ClusterSettings): Eff
   const [newest] = effects as [Effect];
   const worst = worstOf(effects);
   const agree = effects.every(({ outcome }) => outcome === worst.outcome);
-  const faults = [...new Map(effects.flatMap((e) => e.faults).map((f) => [idOf(f), f])).values()];
+  const faults = [
+    ...new Map(effects.flatMap((e) => e.faults).map((f) => [faultId(f), f])).values(),
+  ];
   const isCertain = (fault: MergedFault): boolean =>
-    effects.every((effect) => effect.faults.some((other) => idOf(other) === idOf(fault)));
+    effects.every((effect) => effect.faults.some((other) => faultId(other) === faultId(fault)));
 
   const mayCostMore = worst.outcome === 'live' || worst.outcome === 'drain';
   const gaps = [
@@ -101,13 +103,13 @@ function effectOn(release: number, transition: Transition, settings: ClusterSett
     ...mergedFaults(after),
     ...(outcome === 'blocked' ? registriesFault(before, after) : []),
   ];
-  const stored = new Set(found.length > 0 ? mergedFaults(before).map(idOf) : []);
+  const stored = new Set(found.length > 0 ? mergedFaults(before).map(faultId) : []);
   const blocked = outcome !== 'unchanged' && found.length > 0;
   return {
     ...disruption,
     outcome: blocked ? 'blocked' : outcome,
     drains: disruption.drains && !blocked,
-    faults: found.map((fault) => ({ ...fault, stored: stored.has(idOf(fault)), certain: true })),
+    faults: found.map((fault) => ({ ...fault, stored: stored.has(faultId(fault)), certain: true })),
     notChecked: [],
     undoes: diff !== own,
     settles: ahead.length > 0 && ahead.every(({ changes }) => changes.length === 0) && diff !== own,
@@ -153,8 +155,4 @@ function hiddenParts({ from, to }: Transition, { changes }: Effect): string[] {
     .filter((input) => input.hidden && (registries || from.includes(input) !== to.includes(input)))
     .map(({ name }) => `the dump hides the contents of MachineConfig ${shellQuote(name)}`)
     .slice(0, 1);
-}
-
-function idOf({ type, path, other }: MergedFault): string {
-  return JSON.stringify([type, path, other?.name]);
 }

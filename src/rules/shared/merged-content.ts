@@ -1,13 +1,13 @@
-import { INPUTS, machineConfigs } from '../../kinds/machine-configs.ts';
+import { machineConfigs } from '../../kinds/machine-configs.ts';
 import { pools } from '../../kinds/pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { selects } from '../../kube/selector.ts';
 import type { StringMap } from '../../kube/shape.ts';
-import type { MergedFault } from '../../mco/merged-faults.ts';
+import { faultId, type MergedFault } from '../../mco/merged-faults.ts';
 import { ROLE_LABEL } from '../../mco/names.ts';
 import type { PlannedFault, PoolPlan } from '../../planner/pool-plan.ts';
-import { digestStored } from '../../view/digests.ts';
-import { CONSISTENT, type View } from '../../view/view.ts';
+import { digestAll, listInputs } from '../../view/digests.ts';
+import type { View } from '../../view/view.ts';
 import { about, cannotTell, type Finding } from '../finding.ts';
 import { versionsOf, type Context, type ReviewContext } from '../rule.ts';
 import { ALREADY_THERE, FieldFindings } from '../validation/field-findings.ts';
@@ -34,17 +34,11 @@ async function confirmedFaults(
   isInput: (labels: StringMap) => boolean,
   context: Context,
 ): Promise<readonly MergedFault[]> {
-  const cached = await view.list(machineConfigs);
-  const listed =
-    context.source === 'cluster' ? await view.list(machineConfigs, CONSISTENT) : cached;
-  const digests = listed
-    .byIndex(INPUTS)
-    .filter(({ labels }) => isInput(labels))
-    .map((record) => {
-      const known = cached.get(record);
-      return digestStored(view, known?.resourceVersion === record.resourceVersion ? known : record);
-    });
-  const inputs = (await Promise.all(digests)).filter((input) => input !== undefined);
+  const records = await listInputs(view, context.source === 'cluster');
+  const inputs = await digestAll(
+    view,
+    records.filter(({ labels }) => isInput(labels)),
+  );
   return faultsOfMerge(inputs, await versionsOf(view, context));
 }
 
@@ -85,11 +79,11 @@ export async function reviewMerge(context: ReviewContext): Promise<Finding[]> {
     if (!plan.reachedBy.some((ref) => ref.kind === kind.kind && ref.name === name)) continue;
     if (!plan.configs) unread.push(...plan.notChecked.map(cannotTell));
     const faults = plan.faults.filter(
-      (fault) => !seen.has(idOf(fault)) && hasPartIn(fault, plan, context),
+      (fault) => !seen.has(faultId(fault)) && hasPartIn(fault, plan, context),
     );
     const excuseFor = await excuses(faults, plan, context);
     for (const fault of faults) {
-      seen.add(idOf(fault));
+      seen.add(faultId(fault));
       const written = kind === machineConfigs && context.change.operation !== 'DELETE';
       const others = configsIn(fault).filter((other) => kind === pools || other !== name);
       refuseMergedFault(
@@ -128,7 +122,7 @@ async function excuses(
   };
   const doubtful = source === 'cluster' && faults.some(({ path, stored }) => path && !stored);
   const confirmed = new Set(
-    (doubtful ? ((await unlessCannotTell(confirm())) ?? []) : faults).map(idOf),
+    (doubtful ? ((await unlessCannotTell(confirm())) ?? []) : faults).map(faultId),
   );
   return (fault) => {
     if (fault.stored) return ALREADY_THERE;
@@ -137,7 +131,7 @@ async function excuses(
     }
     if (fault.type === 'no-source' && source === 'manifests') return MAY_BE_SUPPLIED;
     const overridable = fault.path !== '' && fault.type !== 'unreadable-registries';
-    return overridable && !confirmed.has(idOf(fault))
+    return overridable && !confirmed.has(faultId(fault))
       ? 'Another MachineConfig may override it.'
       : undefined;
   };
@@ -149,7 +143,7 @@ export async function auditMerges(view: View, context: Context): Promise<Finding
   for (const pool of (await view.list(pools)).list().filter(({ terminating }) => !terminating)) {
     const isInput = (labels: StringMap): boolean => selects(pool.machineConfigSelector, labels);
     for (const fault of await confirmedFaults(view, isInput, context)) {
-      faults.set(idOf(fault), fault);
+      faults.set(faultId(fault), fault);
     }
   }
   const versions = await versionsOf(view, context);
@@ -163,8 +157,4 @@ export async function auditMerges(view: View, context: Context): Promise<Finding
     return about(machineConfigs, { name }, found.all);
   });
   return (await Promise.all(perFault)).flat();
-}
-
-function idOf({ type, path, other }: MergedFault): string {
-  return JSON.stringify([type, path, other?.name]);
 }

@@ -88,6 +88,9 @@ function validateLists(
   // MCO removes these duplicates from spec 2.
   if (major === 2) return;
   refuseDuplicates(pluck(users, 'name'), findings);
+  for (const [name, field] of pluck(users, 'name')) {
+    if (!name) findings.error(field, 'is missing', 'Write "name: core", or remove the entry.');
+  }
   const keys = users.map(([user, field]) =>
     entriesOf(user.sshAuthorizedKeys, `${field}.sshAuthorizedKeys`),
   );
