@@ -34,7 +34,11 @@ export function changedSince(base: Side | undefined): (file: SourceFile) => bool
  * One that may have moved into a file that cannot be read is not taken as deleted.
  */
 export function removals(base: Side, now: Side): Proposal[] {
-  const present = new Set(now.proposals.filter(({ intent }) => intent !== 'patch').map(identityOf));
+  const present = new Set(
+    now.proposals
+      .filter(({ intent }) => intent !== 'patch' && intent !== 'observe')
+      .map(identityOf),
+  );
   const gone = new Map(storedBy(base).map((each) => [identityOf(each), each]));
   const hasChanged = changedSince(base);
   const unnamed = now.proposals.filter(({ placeholders }) =>

@@ -5,7 +5,7 @@ import { configMaps } from '../../kinds/config-maps.ts';
 import type { KubeObject, Named } from '../../kube/object.ts';
 import { planPools } from '../../planner/plan-pools.ts';
 import type { Context, ReviewContext } from '../../rules/rule.ts';
-import type { Manifests } from '../../view/files/manifests.ts';
+import type { Manifest, Manifests } from '../../view/files/manifests.ts';
 import { Overlay, type Change } from '../../view/overlay.ts';
 import type { View } from '../../view/view.ts';
 import { Report } from '../report.ts';
@@ -87,17 +87,22 @@ function sidesOf(input: CheckInput, options: CheckOptions): { current: Side; bas
   const namespace = options.namespace ?? named.find(Boolean) ?? 'default';
   const sideOf = ({ manifests, skipped }: Manifests, deleting = false): Side => ({
     unread: skipped,
-    proposals: manifests
-      .filter(({ intent }) => !deleting || intent !== 'delete')
-      .map((each) =>
-        deleting && each.intent !== 'patch' ? { ...each, intent: 'delete' as const } : each,
-      )
-      .map((each) => propose(each, namespace)),
+    proposals: (deleting ? manifests.flatMap(undone) : manifests).map((each) =>
+      propose(each, namespace),
+    ),
   });
   return {
     current: sideOf(input.manifests, options.delete),
     base: input.base && sideOf(input.base),
   };
+}
+
+/** With `--delete`, what a manifest would have written goes. */
+function undone(manifest: Manifest): Manifest[] {
+  if (manifest.intent === 'delete') return [];
+  return [
+    ['replace', 'merge'].includes(manifest.intent) ? { ...manifest, intent: 'delete' } : manifest,
+  ];
 }
 
 /** What is being deleted must have been there, unless it was being deleted in the base too. */

@@ -44,8 +44,13 @@ export function account(report: Report, accounts: Accounts): void {
 /** What differs from the base and could not be made into a change. */
 export function unplanned(steps: readonly Step[], current: Side, base: Side | undefined): string[] {
   const hasChanged = changedSince(base);
-  const skipped = [...steps.flatMap((step) => step.skipped ?? []), ...current.unread];
-  const unread = skipped.filter((each) => mayBeOurs(each) && hasChanged(each.file));
+  const heldBack = steps.flatMap(({ intent, skipped }) => (intent === 'delete' && skipped) || []);
+  const writes = steps.filter(({ intent }) => intent !== 'delete' && intent !== 'observe');
+  const skipped = [...writes.flatMap((step) => step.skipped ?? []), ...current.unread];
+  const unread = [
+    ...skipped.filter((each) => mayBeOurs(each) && hasChanged(each.file)),
+    ...heldBack,
+  ];
 
   const last = new Map(steps.map((step) => [identityOf(step), step]));
   const replaced = steps.flatMap((step) => {

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject } from '../../kube/object.ts';
 import { isRecord } from '../../kube/shape.ts';
+import { ROLE_LABEL } from '../../mco/names.ts';
 import { stepsOf, valueAt } from '../../view/files/documents.ts';
 import type { Manifest } from '../../view/files/manifests.ts';
 
@@ -24,10 +25,14 @@ export function isFragment({ kind, intent, document }: Manifest): boolean {
   return !(NEEDED_TO_CREATE[kind.kind] ?? []).every(has);
 }
 
-/** Ignition cannot be read without a version, and every release takes this one. */
-export function withIgnitionVersion(object: KubeObject): KubeObject {
-  if (object.kind !== 'MachineConfig' || !valueAt(object, ['spec', 'config'])) return object;
-  return { ...object, spec: merged({ config: { ignition: { version: '3.2.0' } } }, object.spec) };
+/** So that it can be judged, a MachineConfig is taken to be in some pool, and to have a version. */
+export function completed(fragment: KubeObject): KubeObject {
+  if (fragment.kind !== 'MachineConfig') return fragment;
+  const metadata = { labels: { [ROLE_LABEL]: 'worker' } };
+  return merged(
+    { metadata, spec: { config: { ignition: { version: '3.2.0' } } } },
+    fragment,
+  ) as KubeObject;
 }
 
 /** The stored object, once it has what the manifest asks for. */

@@ -1,7 +1,7 @@
 import { sourceOf } from '../../hypershift/source.ts';
 import { configMaps } from '../../kinds/config-maps.ts';
 import type { Kind } from '../../kinds/kind.ts';
-import { keyOf, peek, type KubeObject, type Named } from '../../kube/object.ts';
+import { keyOf, peek, readObject, type KubeObject, type Named } from '../../kube/object.ts';
 import { isRecord } from '../../kube/shape.ts';
 import type { Finding } from '../../rules/finding.ts';
 import { RULES } from '../../rules/index.ts';
@@ -33,40 +33,51 @@ export interface Proposal extends Manifest {
 
 /** @param namespace For a manifest that names none. */
 export function propose(manifest: Manifest, namespace: string): Proposal {
-  const { kind, document, file, intent, placeholders } = manifest;
-  const metadata = isRecord(document.metadata) ? document.metadata : {};
+  const { kind, document, file, line, intent, placeholders } = manifest;
   const ref = {
     name: peek(document, 'name') ?? '',
     namespace: kind.namespaced ? (namespaceOf(manifest) ?? namespace) : '',
   };
-  const placed = { ...document, metadata: { ...metadata, namespace: ref.namespace } };
-  const object = tryAdmit(withStringLabels(placed) as Document, kind);
-  const isOurs = kind === configMaps ? holdsPayload(manifest, object) : JUDGED_KINDS.includes(kind);
-  const isWritten = isOurs && (intent === 'replace' || intent === 'merge');
-  const refusals = isWritten ? refusedByApiServer(kind, document) : [];
-  const proposal = { ...manifest, ref, isOurs, refusals, object: asObject(object) };
-  const skip = (reason: string, failsRun = false): Proposal => ({
-    ...proposal,
-    skipped: { file, line: manifest.line, reason, failsRun },
-  });
+  const isOurs = kind === configMaps ? holdsPayload(document) : JUDGED_KINDS.includes(kind);
+  const proposal = {
+    ...manifest,
+    ref,
+    isOurs,
+    refusals: [],
+    object: undefined,
+    skipped: undefined,
+  };
+  const reason = whyNoObject(manifest, ref);
+  if (reason) {
+    return isOurs ? { ...proposal, skipped: { file, reason, failsRun: false } } : proposal;
+  }
 
-  const flaw = [object, kind === configMaps && !isOurs && tryAdmit(placed, kind)].find(isError);
-  if (!isOurs) {
-    const failsRun = flaw && kind === configMaps && !file.inside && placeholders.length === 0;
-    return failsRun ? skip(messageOf(flaw), true) : { ...proposal, skipped: undefined };
+  const isTemplate = isOurs && placeholders.length > 0;
+  const unfilled = isTemplate
+    ? { file, line, reason: howToRender(file.path, file.text ?? ''), failsRun: false }
+    : undefined;
+  const refusals = isOurs && intent !== 'delete' ? refusedByApiServer(kind, document) : [];
+  try {
+    const metadata = { ...(isRecord(document.metadata) && document.metadata), ...ref };
+    const placed = { ...document, metadata };
+    const object = admit(isOurs ? (withStringLabels(placed) as Document) : placed, kind);
+    return { ...proposal, refusals, object, skipped: unfilled };
+  } catch (error) {
+    // A NodePool may reference any ConfigMap, so one that was named outright has to be readable.
+    const matters = isOurs || (kind === configMaps && !file.inside && placeholders.length === 0);
+    const broken = { file, line, reason: messageOf(error), failsRun: refusals.length === 0 };
+    return { ...proposal, refusals, skipped: matters ? (unfilled ?? broken) : undefined };
   }
-  if (intent === 'patch') {
-    const reason = 'it is a patch; check what is built from it';
-    return { ...proposal, object: undefined, skipped: { file, reason, failsRun: false } };
+}
+
+/** Some manifests only speak of objects, and neither write nor delete one. */
+function whyNoObject({ kind, intent }: Manifest, { name }: Named): string | undefined {
+  if (intent === 'patch') return 'it is a patch; check what is built from it';
+  if (intent === 'observe') return `it only watches the status of a ${kind.kind}`;
+  if (intent !== 'replace' && !name) {
+    return `it has a ${kind.kind} with no name, which stands for any`;
   }
-  if (placeholders.length > 0) {
-    return skip(howToRender(file.path, file.text ?? ''));
-  }
-  if (flaw) return skip(messageOf(flaw), refusals.length === 0);
-  if (!ref.name && intent !== 'replace') {
-    return { ...skip(`it is about every ${kind.kind}, and names none`), object: undefined };
-  }
-  return { ...proposal, skipped: undefined };
+  return undefined;
 }
 
 export function namespaceOf({ document: { metadata } }: Manifest): string | undefined {
@@ -79,28 +90,15 @@ export function identityOf({ kind, ref }: { kind: { kind: string }; ref: Named }
   return `${kind.kind} ${shellQuote(keyOf(ref))}`;
 }
 
-function tryAdmit(document: Document, kind: Kind): KubeObject | Error {
-  try {
-    return admit(document, kind);
-  } catch (error) {
-    return error as Error;
-  }
-}
-
-function isError(value: unknown): value is Error {
-  return value instanceof Error;
-}
-
-function asObject(admitted: KubeObject | Error): KubeObject | undefined {
-  return isError(admitted) ? undefined : admitted;
-}
-
-function holdsPayload({ document: { data } }: Manifest, admitted: KubeObject | Error): boolean {
-  if (isError(admitted)) {
-    const { config, tuning } = isRecord(data) ? data : {};
+function holdsPayload({ data }: Document): boolean {
+  const { config, tuning } = isRecord(data) ? data : {};
+  // One that lost its `|` is a mapping, and no longer text.
+  if (isRecord(config) || isRecord(tuning)) {
     return showsSign(JSON.stringify([config, tuning]), JUDGED_KINDS);
   }
-  return sourceOf(admitted).holdsPayload('config') || sourceOf(admitted).holdsPayload('tuning');
+  const texts = Object.entries({ config, tuning }).filter(([, text]) => typeof text === 'string');
+  const source = sourceOf(readObject({ metadata: {}, data: Object.fromEntries(texts) }));
+  return source.holdsPayload('config') || source.holdsPayload('tuning');
 }
 
 const STRING_VALUED = ['labels', 'annotations', 'matchLabels', 'values', 'nodeLabels'];

@@ -8,7 +8,7 @@ import { apiVersionOf } from '../../kube/api-resource.ts';
 import { CannotTell } from '../../kube/cannot-tell.ts';
 import { readObject, type KubeObject } from '../../kube/object.ts';
 import { selects } from '../../kube/selector.ts';
-import { isRendered, MCO_GROUP } from '../../mco/names.ts';
+import { isRendered, MCO_GROUP, ROLE_LABEL } from '../../mco/names.ts';
 import { valueAt } from '../../view/files/documents.ts';
 import type { Change } from '../../view/overlay.ts';
 import { Snapshot } from '../../view/snapshot.ts';
@@ -17,7 +17,6 @@ import type { Report } from '../report.ts';
 import { JUDGED_KINDS } from './proposals.ts';
 
 const NEEDS_CLUSTER = 'what depends on the cluster needs --live or --from';
-const ROLE = `${MCO_GROUP}/role`;
 const POOL_LABEL = `pools.operator.${MCO_GROUP}/`;
 const BUILT_IN_POOLS = ['master', 'worker'];
 /** A repository that has none of these says nothing of the cluster's. */
@@ -50,7 +49,7 @@ function impliedPools(objects: readonly KubeObject[]): KubeObject[] {
     .filter(({ kind }) => kind === machineConfigs.kind)
     .map(({ metadata: { labels } }) => labels)
     .filter((labels) => !declared.some((pool) => selects(pool.machineConfigSelector, labels)))
-    .flatMap((labels) => labels[ROLE] ?? []);
+    .flatMap((labels) => labels[ROLE_LABEL] ?? []);
   const selected = objects
     .map((object) => valueAt(object, ['spec', 'machineConfigPoolSelector', 'matchLabels']))
     .flatMap((labels) => Object.keys(labels ?? {}))
@@ -75,8 +74,8 @@ function usualPool(name: string): KubeObject {
     metadata: { name, labels },
     spec: {
       machineConfigSelector: isBuiltIn
-        ? { matchLabels: { [ROLE]: name } }
-        : { matchExpressions: [{ key: ROLE, operator: 'In', values: ['worker', name] }] },
+        ? { matchLabels: { [ROLE_LABEL]: name } }
+        : { matchExpressions: [{ key: ROLE_LABEL, operator: 'In', values: ['worker', name] }] },
       nodeSelector: { matchLabels: { [`node-role.kubernetes.io/${name}`]: '' } },
     },
   });

@@ -9,7 +9,7 @@ import { valueAt } from '../../view/files/documents.ts';
 import type { Skipped } from '../../view/files/manifests.ts';
 import type { Change } from '../../view/overlay.ts';
 import type { View } from '../../view/view.ts';
-import { isFragment, mergeInto, withIgnitionVersion } from './partial.ts';
+import { isFragment, mergeInto, completed } from './partial.ts';
 import { identityOf, type Proposal } from './proposals.ts';
 
 /** A proposal, with the request that it comes to against one cluster. */
@@ -61,7 +61,7 @@ function writing(
 
   const reason = `it is only a part of ${identityOf(proposal)}, and the rest is not in sight`;
   const skipped: Skipped = proposal.skipped ?? { file, line, reason, failsRun: false };
-  return { ...write(withIgnitionVersion(given)), skipped };
+  return { ...write(completed(given)), skipped };
 }
 
 async function deleting(proposal: Proposal, given: KubeObject, view: View): Promise<Step> {

@@ -101,7 +101,7 @@ class ManifestReader {
   }
 
   #readText(file: SourceFile, text: string): void {
-    if (!file.inside && isErrorMessage(text)) {
+    if (!file.inside && text.split('\n').some(isErrorMessage)) {
       throw new Error('it holds an error message, so the command that wrote it failed');
     }
     const onLoss = (error: unknown): void => this.#noteLoss(file, error);
@@ -120,16 +120,14 @@ class ManifestReader {
       if (isTemplate(inner)) this.#skip(file, howToRender(path, text), line);
       else this.#skip(file, cause, line, !(error instanceof Overwritten));
     };
-    const inner = [...unwrap(item, top, { judged: this.judged, lines: this.#lines, onLoss })];
-    if (inner[0]?.document !== item) {
-      this.#take(file, { ...top, kind: kindOf(typeOf(item)), document: item });
-    }
+    const all = [...unwrap(item, top, { judged: this.judged, lines: this.#lines, onLoss })];
+    const wrapped = all.filter(({ document }) => document !== item);
+    this.#take(file, { ...top, kind: kindOf(typeOf(item)), document: item });
 
-    if (item.kind) for (const found of inner) this.#take(file, found);
-    else if (inner[0]?.document === item) this.#take(file, inner[0]);
+    if (item.kind) for (const each of wrapped) this.#take(file, each);
     else if (item.variant && isButane(text)) this.#skip(file, howToRender(path, text));
     // In Ansible's tasks or a chart's values, nothing says what is done with an object.
-    else if (!inside || inner.some(({ kind }) => kind && this.judged.includes(kind))) {
+    else if (!inside || wrapped.some(({ kind }) => kind && this.judged.includes(kind))) {
       this.#skip(file, 'it is not a Kubernetes object');
     }
   }

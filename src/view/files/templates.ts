@@ -3,13 +3,22 @@ import { isRecord } from '../../kube/shape.ts';
 import { shellQuote } from '../../text/escape.ts';
 import type { Document } from './documents.ts';
 
-/** Helm, Jinja and ACM; then envsubst, OpenShift Templates, ZTP and kustomize. */
+/** Helm, Jinja and ACM; then envsubst, shell scripts, OpenShift Templates, ZTP and kustomize. */
 const BRACES = String.raw`\{\{.*\}\}|\{%.*%\}`;
-const VARIABLE = String.raw`\$\{[^}\n]+\}+|\$\(\w+\)|\$[A-Za-z_][\w.-]*`;
-const PLACEHOLDER = new RegExp(`${BRACES}|${VARIABLE}`);
-/** Units and scripts use `$` and braces themselves. There, only a whole line or value counts. */
-const WHOLE_VALUE = new RegExp(`^[ \\t-]*([\\w./-]+: +)?["']?(${BRACES}|${VARIABLE})["']?$`, 'm');
-const FREE_TEXT = /\.(contents|content|passwordHash|sshAuthorizedKeys|kernelArguments)\b|^data\./;
+const ANY = String.raw`(${BRACES}|\$\{[^}]+\}+|\$\([^)]+\)|\$[A-Za-z_][\w.-]*)`;
+const PLACEHOLDER = new RegExp(ANY);
+const DIRECTIVE = String.raw`^\s*(${BRACES})$`;
+const WHOLE_VALUE = `["']?(data:[^,]*,)?${ANY}["']?$`;
+
+/** Units, scripts and hashes use `$` and braces themselves. In these fields, less is a placeholder. */
+const IN_FREE_TEXT: readonly [field: RegExp, line: RegExp][] = [
+  [/^spec\.config\..*\.source$/, new RegExp(`^${WHOLE_VALUE}|;base64,.*${ANY}`)],
+  [/\.contents?$/, new RegExp(DIRECTIVE)],
+  [/\.(passwordHash|sshAuthorizedKeys|kernelArguments)\b/, new RegExp(`${BRACES}|\\$\\{`)],
+  [/^data\./, new RegExp(`${DIRECTIVE}|^[ -]*[\\w./-]+: +${WHOLE_VALUE}`)],
+];
+const ONLY_VARIABLE = /^\$\{\w+\}$/;
+const UNFILLED_LINE = new RegExp(String.raw`\{\{|\{%|^[ -]*([\w./-]+: +)?${WHOLE_VALUE}`);
 /** No template comes near this, and a search of a longer line would be slow. */
 const MAX_LINE = 1000;
 /** YAML reads an unquoted `{{ name }}` as a mapping whose key is a mapping. */
@@ -31,7 +40,7 @@ export function isTemplate(text: string): boolean {
     // What a block scalar or a comment holds cannot break the YAML around it.
     if (indent === -1 || indent > blockIndent || line[indent] === '#') return false;
     blockIndent = /[:-] +[|>][-+\d]*\s*$/.test(line) ? indent : Infinity;
-    return /\{\{|\{%/.test(line) || WHOLE_VALUE.test(line);
+    return UNFILLED_LINE.test(line);
   });
 }
 
@@ -55,8 +64,9 @@ function unfilled(value: unknown, field: string): string[] {
         : unfilled(child, `${field}.${key}`),
     );
   }
-  const pattern = FREE_TEXT.test(field) ? WHOLE_VALUE : PLACEHOLDER;
-  return typeof value === 'string' && holds(pattern, value) ? [field] : [];
+  if (typeof value !== 'string') return [];
+  const pattern = IN_FREE_TEXT.find(([fields]) => fields.test(field))?.[1] ?? PLACEHOLDER;
+  return ONLY_VARIABLE.test(value) || holds(pattern, value) ? [field] : [];
 }
 
 function holds(pattern: RegExp, text: string): boolean {

@@ -7,9 +7,9 @@ import { fillParameters } from './template-parameters.ts';
 
 /**
  * What applying an object does. `merge` changes only the fields that it has, and `patch` is meant
- * for another manifest, not for the cluster.
+ * for another manifest, not for the cluster. `observe` is a policy's health check.
  */
-export type Intent = 'replace' | 'merge' | 'delete' | 'patch';
+export type Intent = 'replace' | 'merge' | 'delete' | 'patch' | 'observe';
 
 /** What the way to an object says about it. */
 export interface Wrapping {
@@ -57,7 +57,7 @@ export function* unwrap(
   if (Array.isArray(value)) for (const item of value) yield* unwrap(item, around, options);
   if (!isRecord(value)) return;
 
-  const intent = COMPLIANCE.get(String(value.complianceType).toLowerCase()) ?? around.intent;
+  const intent = intentOf(value) ?? around.intent;
   const here = { ...around, intent, line: options.lines.get(value) ?? around.line };
   const kind = kindOf(typeOf(value));
   // A reference has no metadata. Neither has a SyncSet's patch, which does change its object.
@@ -65,9 +65,10 @@ export function* unwrap(
   else if (kind && value.patch) yield { ...here, intent: 'patch', kind, document: value };
 
   if (kind?.kind === 'ConfigMap') {
+    const line = options.lines.get(value.data as object) ?? here.line;
     for (const [key, text] of Object.entries(isRecord(value.data) ? value.data : {})) {
       if (!PAYLOAD_KEYS.includes(key)) {
-        yield* unwrapText(text, { ...here, atInstall: true }, options);
+        yield* unwrapText(text, { ...here, line, atInstall: true }, options);
       }
     }
   }
@@ -79,6 +80,12 @@ export function* unwrap(
     else if (/^patch/.test(key)) yield* unwrap(child, { ...here, intent: 'patch' }, options);
     else if (!NOT_APPLIED.includes(key)) yield* unwrap(child, here, options);
   }
+}
+
+function intentOf({ complianceType, objectDefinition }: Document): Intent | undefined {
+  if (typeof complianceType !== 'string') return undefined;
+  const { status, spec } = isRecord(objectDefinition) ? objectDefinition : {};
+  return status && !spec ? 'observe' : COMPLIANCE.get(complianceType.toLowerCase());
 }
 
 function* unwrapText(text: unknown, around: Wrapping, options: WalkOptions): Generator<Unwrapped> {

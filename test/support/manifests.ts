@@ -1,0 +1,31 @@
+import { Command } from 'commander';
+import { manifestOptions, runManifests } from '../../src/cli/manifest-run.ts';
+import { withOptions } from '../../src/cli/options.ts';
+import { describeTotals, reportJson } from '../../src/cli/print-report.ts';
+import { scratch } from './scratch.ts';
+
+/**
+ * What `check` makes of some files, without the cost of a process.
+ * @param flags Paths that start with "./" lie among the files.
+ */
+export async function checkFiles(files, ...flags) {
+  const folder = scratch(files);
+  const args = flags.map((flag) => flag.replace(/^\.\//, `${folder}/`));
+  const parser = withOptions(new Command(), ...manifestOptions()).exitOverride();
+  const run = await runManifests(parser.parse(args, { from: 'user' }).opts());
+  const relative = (value) => JSON.parse(JSON.stringify(value).replaceAll(`${folder}/`, ''));
+  const { findings, checked } = relative(reportJson(run.report));
+  const about = ({ rule, object }) => `${rule} ${object.name}`;
+  return {
+    run,
+    findings,
+    checked,
+    errors: findings.filter(({ severity }) => severity === 'error').map(about),
+    warnings: findings.filter(({ severity }) => severity === 'warning').map(about),
+    changes: run.changes.map(({ operation, object }) => `${operation} ${object.metadata.name}`),
+    notChecked: relative(run.report.notChecked),
+    failures: relative([...run.report.failures]),
+    unplanned: relative(run.unplanned),
+    totals: describeTotals(run.report),
+  };
+}
