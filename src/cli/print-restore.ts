@@ -44,9 +44,10 @@ export function describeRestore(
   ].join('\n');
 }
 
-function describeArchived({ copy, others }: Archived): string[] {
+function describeArchived({ copy, others, isOutdated }: Archived): string[] {
   return [
     `the archive, as copied at ${copy.created}`,
+    ...(isOutdated ? ['A later version was only partly copied, and cannot be restored'] : []),
     ...others.map(
       (other) =>
         `The config was changed. For the version of ${other.created}, add --copy ${idOf(other)}`,

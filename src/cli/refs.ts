@@ -56,11 +56,11 @@ async function run(name: string | undefined, flags: RefsFlags): Promise<void> {
   // Bare names are for piping into a delete.
   if (flags.output === 'name' && !flags.unused) throw new Error('-o name needs --unused');
   if (flags.keep !== undefined && !flags.unused) throw new Error('--keep needs --unused');
-  const { view, broken } = await openView(flags);
+  const { view, broken, collectedAt } = await openView(flags);
   for (const file of broken) process.stderr.write(errorLine(`cannot read ${file}`));
   if (flags.unused) await requireAllReferrers(view);
 
-  const now = new Date();
+  const now = collectedAt ?? new Date();
   const all = await refs(view, now);
   const known = all.filter((row) => name === undefined || row.name === name);
   if (known.length === 0 && (name !== undefined || !flags.unused)) {

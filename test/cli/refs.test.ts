@@ -18,13 +18,13 @@ test('the table', async () => {
   ]);
 });
 
-test('a config has its age and its release', async () => {
-  const creationTimestamp = new Date(Date.now() - 9.5 * 86_400_000).toISOString();
+test('a config has its release, and its age when the dump was taken', async () => {
   const config = o.annotated(o.rendered(NAME), { [`${o.MCO}/release-image-version`]: '4.20.3' });
-  const input = toYaml(o.withMetadata(config, { creationTimestamp }));
-  expect((await poolguard(['refs', '--from', '-'], { input })).stdout).toContain(
-    '  9 days  4.20.3',
-  );
+  const dump = scratch({
+    timestamp: '2026-01-10 12:00:00.5 +0000 UTC m=+0.1\n',
+    'mc.yaml': o.withMetadata(config, { creationTimestamp: '2026-01-01T00:00:00Z' }),
+  });
+  expect((await poolguard(['refs', '--from', dump])).stdout).toContain('  9 days  4.20.3');
 });
 
 test("--keep spares each pool's newest unused configs", () => {

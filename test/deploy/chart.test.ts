@@ -5,6 +5,7 @@ import { run } from '../../sandbox/processes.ts';
 import { GENERATED } from '../../scripts/generated.ts';
 import { expectOk } from '../support/cluster.ts';
 import { helmTemplate, ofKind, render } from '../support/install.ts';
+import { scratch } from '../support/scratch.ts';
 import { parseAll } from '../support/upstream.ts';
 
 describe.skipIf(!findProgram('helm'))('the chart', () => {
@@ -106,3 +107,12 @@ test.skipIf(!findOnPath('promtool'))(
     expect(ran.status, ran.stdout + ran.stderr).toBe(0);
   },
 );
+
+test.skipIf(!findOnPath('promtool'))("promtool accepts the dashboard's queries", async () => {
+  const { panels } = JSON.parse(readFileSync('deploy/chart/files/dashboard.json', 'utf8'));
+  const rules = panels.flatMap(({ id, targets }) =>
+    targets.map(({ expr }) => ({ record: `panel${id}`, expr })),
+  );
+  const folder = scratch({ 'rules.yaml': { groups: [{ name: 'dashboard', rules }] } });
+  expectOk(await run('promtool', ['check', 'rules', `${folder}/rules.yaml`]));
+});

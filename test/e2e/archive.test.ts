@@ -5,6 +5,8 @@ import { installCrds } from '../../sandbox/crds.ts';
 import { VALIDATING } from '../../sandbox/webhooks.ts';
 import { Archive } from '../../src/controllers/archive/archive.ts';
 import { archivedConfigs } from '../../src/controllers/archive/copies.ts';
+import { readHistory } from '../../src/controllers/decisions/config-map.ts';
+import { RULES } from '../../src/rules/index.ts';
 import {
   describeLiveWith,
   expectOk,
@@ -50,6 +52,8 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
       }),
     );
 
+  const allOff = RULES.map(({ id }) => `--rule=${id}=off`);
+
   async function inUse(suffix, spec) {
     const config = await cluster.create(o.rendered(`rendered-worker-${suffix}`, pool, spec));
     await cluster.create(o.settledNode(suffix, nameOf(config)));
@@ -67,7 +71,7 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
 
   let pool, current, old, large;
   beforeAll(async () => {
-    await install.apply(await render({ mode: 'audit' }));
+    await install.apply(await render({ mode: 'audit', platformUsers: ['platform'] }));
     const name = 'rendered-worker-current';
     pool = await cluster.create(o.pool('worker', { spec: name, status: name }));
     current = await inUse('current', files(29));
@@ -137,6 +141,21 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
     await expectRestored(old, '--from', scratch({ 'mc.yaml': [current, old] }));
   });
 
+  test('a config that is edited gets a new copy, and restore still offers the old one', async () => {
+    const edited = await cluster.patch(await cluster.find(old), {
+      spec: { kernelArguments: ['quiet'] },
+    });
+    const versions = async () => (await copies()).filter(({ config }) => config === nameOf(old));
+    await eventually(versions).toMatchObject([
+      { unreferencedSince: undefined },
+      { unreferencedSince: expect.any(Date) },
+    ]);
+    await cluster.remove(edited);
+    const plan = expectOk(await cli(['restore', nameOf(old)])).stdout;
+    expect(plan).toMatch(/differs +kernelArguments/);
+    await expectRestored(old, '--copy', /--copy (\w+)/.exec(plan)[1]);
+  });
+
   test('a damaged copy is not restored, and is written again', async () => {
     const [{ name }] = (await copies()).find(({ config }) => config === nameOf(current)).secrets;
     const secret = await cluster.find(own('v1', 'Secret', name));
@@ -172,6 +191,8 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
     );
     expect(stderr).toContain('[rendered-config-in-use] would be denied');
     expect(await archived()).toHaveLength(3);
+    await cluster.create(o.machineConfig('99-late', o.withFiles(o.file('/usr/bin/late'))));
+    await eventually(() => metric('poolguard_decision_record_failures_total')).toBeGreaterThan(0);
 
     await cluster.create(
       install.objects.find(
@@ -180,6 +201,12 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
     );
     await cluster.remove(o.node('wakes-the-controller'));
     await eventually(archived).toHaveLength(4);
+    // A replica that is told to stop stores what it could not before.
+    await Promise.all(install.endpoints.replicas.splice(0).map((each) => each.stop('SIGTERM')));
+    expect(
+      (await readHistory(cluster.plane.api, 'poolguard')).history.decisions[0].object.name,
+    ).toBe('99-late');
+    await install.replica();
   });
 
   test('a copy that a full quota and then a kill cut short is refused, and later finished', async () => {
@@ -207,7 +234,12 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
     expectOneLineFailure(await cli(['restore', nameOf(large)]), 'some of its Secrets are missing');
 
     await cluster.remove(quota);
-    await install.replica('--archive-keep-days=0');
+    await install.replica(
+      '--archive-keep-days=0',
+      '--archive-max-mib=2',
+      '--mode=enforce',
+      ...allOff,
+    );
     await eventually(archived).toContain(nameOf(large));
     expect(await metric('poolguard_archive_failures_total', 'incomplete')).toBeGreaterThan(0);
   });
@@ -216,6 +248,35 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
     await cluster.remove(old);
     await eventually(archived).not.toContain('rendered-worker-wakes-the-controller');
     expect(await archived()).toContain(nameOf(old));
+  });
+
+  test('a full archive drops no copy of a referenced config, and shows in the metrics', async () => {
+    const before = await archived();
+    await inUse('too-large', randomFile());
+    await eventually(() => metric('poolguard_archive_failures_total', 'full')).toBeGreaterThan(0);
+    expect(await metric('poolguard_archive_unarchived_configs')).toBe(1);
+    expect(await archived()).toEqual(before);
+  });
+
+  test('the probe is answered in enforce mode, with every rule off, and for a platform user', async () => {
+    const platform = cluster.plane.writeKubeconfig({
+      token: cluster.plane.adminToken,
+      as: 'platform',
+    });
+    expectOk(
+      await cluster.kubectl(
+        'create',
+        'clusterrolebinding',
+        'platform',
+        '--clusterrole=cluster-admin',
+        '--user=platform',
+      ),
+    );
+    await eventually(() => status(platform)).toMatchObject({
+      guarding: true,
+      mode: 'enforce',
+      since: expect.any(String),
+    });
   });
 
   test("the dashboard's queries use only metrics and labels that are exported", async () => {
@@ -237,7 +298,7 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
   test('status shows a caBundle that is wrong in one entry alone', async () => {
     const [replica] = install.endpoints.replicas;
     const { webhooks } = await cluster.find(VALIDATING);
-    // Stopped, or it would put the bundle right. The probe is sent all the same.
+    // Or it would put the bundle right.
     await replica.stop();
     await cluster.patch(VALIDATING, [
       {
@@ -259,7 +320,7 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
     expect(await status()).toMatchObject({
       exit: 1,
       guarding: false,
-      mode: 'audit',
+      cause: expect.stringContaining('without an answer'),
       decisions: expect.arrayContaining([
         expect.objectContaining({ rule: 'machineconfig-read-only-path' }),
       ]),

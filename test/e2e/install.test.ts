@@ -59,11 +59,11 @@ describeLiveWith('helm', 'kube-controller-manager')('the shipped manifests', () 
 
   test('its token can do little else', async () => {
     const kubeconfig = `--kubeconfig=${await install.kubeconfigOf()}`;
-    expectOk(await cluster.kubectl('create', 'secret', 'generic', 'other', '-n', 'poolguard'));
     expectOk(await cluster.kubectl(kubeconfig, 'get', 'secret', 'poolguard-ca', '-n', 'poolguard'));
     for (const command of [
-      'get secret other -n poolguard',
-      'get secrets -n poolguard',
+      'get secret other -n default',
+      'get secrets --all-namespaces',
+      'create configmap other -n default',
       'replace --raw /api/v1/nodes/worker-0 -f -',
       `patch mc ${held.metadata.name} --type=merge -p {}`,
       'get validatingwebhookconfiguration other',

@@ -192,6 +192,9 @@ describeLiveWith(
     });
     await install.stopAll();
     await install.apply(hook);
+    const needed = await heldConfig('needed');
+    await cluster.patch(needed.config, { metadata: { finalizers: [FINALIZER] } });
+    await cluster.remove(needed.config);
     const holders = async () => {
       const names = await cluster.names(machineConfigs);
       return (await Promise.all(names.map((name) => finalizersOf(o.rendered(name)))))
@@ -206,5 +209,8 @@ describeLiveWith(
     await cluster.remove(pod);
     expect(await job.exited, job.output).toBe(0);
     expect(await holders()).toEqual(['example.com/other']);
+    expect(job.output).toMatch(
+      /worker-needed .* still needed by:\n +Node needed.*\n.*poolguard restore rendered-worker-needed/,
+    );
   });
 });

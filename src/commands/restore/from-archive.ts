@@ -11,6 +11,8 @@ export const FROM_A_NODE = `oc debug -q node/NODE -- chroot /host cat ${NODE_COP
 export interface Archived {
   readonly config: KubeObject;
   readonly copy: Copy;
+  /** The config changed after this copy, and the next was cut short. */
+  readonly isOutdated: boolean;
   /** Copies from before or after the config was changed. */
   readonly others: readonly Copy[];
 }
@@ -43,7 +45,7 @@ export async function fromArchive(
       `the archived copy of ${shellQuote(name)} ${fault}: ${describeFailure(error)}. ${next}`,
     );
   });
-  return { config, copy, others };
+  return { config, copy, others, isOutdated: copy !== chosen[0] };
 }
 
 export function idOf({ sha256 }: Copy): string {

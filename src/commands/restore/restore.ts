@@ -79,5 +79,5 @@ async function create(
 function whyNotCreated(error: unknown): string {
   if (hasStatus(error, 404)) return 'the cluster has no MachineConfig CRD. Install it again first';
   if (!hasStatus(error, 409)) return describeFailure(error);
-  return 'it exists, and restore never overwrites. A node in the middle of an update holds its newer config';
+  return 'it exists, and restore never overwrites. If the copy came from a node, that node may already hold its next config';
 }
