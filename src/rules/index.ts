@@ -11,13 +11,17 @@ import { nodePoolConfigInvalid } from './nodepool-config-invalid.ts';
 import { nodePoolConfigMissing } from './nodepool-config-missing.ts';
 import { nodePoolDegraded } from './nodepool-degraded.ts';
 import { nodePoolRollout } from './nodepool-rollout.ts';
+import { nodeUnmanaged } from './node-unmanaged.ts';
+import { poolInvalid } from './pool-invalid.ts';
 import { poolInUse } from './pool-in-use.ts';
 import { poolNotSettled } from './pool-not-settled.ts';
 import { poolRollout } from './pool-rollout.ts';
+import { registryConfigInvalid } from './registry-config-invalid.ts';
 import { renderedConfigEdited } from './rendered-config-edited.ts';
 import { renderedConfigInUse } from './rendered-config-in-use.ts';
 import { renderedConfigMissing } from './rendered-config-missing.ts';
 import type { Rule } from './rule.ts';
+import { runtimeConfigInvalid } from './runtime-config-invalid.ts';
 
 /** In the order in which they are reported. */
 export const RULES: readonly Rule[] = [
@@ -30,7 +34,11 @@ export const RULES: readonly Rule[] = [
   machineConfigReadOnlyPath,
   machineConfigIrreconcilable,
   machineConfigSuspect,
+  poolInvalid,
+  nodeUnmanaged,
   kubeletConfigInvalid,
+  runtimeConfigInvalid,
+  registryConfigInvalid,
   poolRollout,
   immutableMirror,
   nodePoolConfigInvalid,

@@ -1,36 +1,33 @@
-import { KUBELET_CONFIG } from '../hypershift/payload-kinds.ts';
 import { kubeletConfigs } from '../kinds/kubelet-configs.ts';
-import type { Unstructured } from '../kube/object.ts';
-import { kubeletFaults } from '../mco/kubelet.ts';
-import { contentRule } from './shared/content-rule.ts';
-import { inDocuments } from './shared/payloads.ts';
-import { FieldFindings } from './validation/field-findings.ts';
+import { machineConfigs } from '../kinds/machine-configs.ts';
+import { nodes } from '../kinds/nodes.ts';
+import { isRecord } from '../kube/shape.ts';
+import { kubeletSettingsByFile } from '../mco/generated/kubelet.ts';
+import { poolScopedRule } from './shared/pool-scoped-rule.ts';
+import { validateForKubelet } from './validation/kubelet-config/fatal.ts';
+import { inspectInCluster } from './validation/kubelet-config/in-cluster.ts';
+import { validateForOperator } from './validation/kubelet-config/refused.ts';
 
-export const kubeletConfigInvalid = contentRule({
+export const kubeletConfigInvalid = poolScopedRule({
   id: 'kubelet-config-invalid',
-  action: 'deny',
   docs: {
-    summary: 'KubeletConfig values that stop the kubelet',
+    summary: 'A KubeletConfig that stops the kubelet, or that MCO refuses',
     prevents:
-      'MCO passes these values on unchecked, so each node reboots into a kubelet that exits, and ' +
-      'goes NotReady. It also reads the KubeletConfig in a ConfigMap that a NodePool references.',
+      'Nodes that reboot into a kubelet that exits, and pools that render nothing, with no ' +
+      'condition, while MCO refuses a KubeletConfig that selects them. It warns of one that ' +
+      "selects no pool, replaces another's settings or reserves CPUs that its nodes lack. It also " +
+      'reads the ConfigMaps that a NodePool references.',
     example: 'kubeletConfig:\n  systemReserved:\n    memory: 1GB   # 1Gi was meant',
     wayOut: 'Change the value that the message names, as it says.',
   },
-  reads: [],
-  objects: {
-    kinds: [kubeletConfigs],
-    inspect(object) {
-      const found = new FieldFindings({ versions: [] });
-      validateKubeletConfig(object, found);
-      return found.all;
-    },
+  reads: [nodes, machineConfigs],
+  kind: kubeletConfigs,
+  generator: 'kubelet',
+  settingsByFile: kubeletSettingsByFile,
+  validate(spec, refusals, pools) {
+    const controlPlane = pools.some(({ name }) => name === 'master' || name === 'arbiter');
+    validateForOperator(spec, controlPlane, refusals);
+    if (isRecord(spec)) validateForKubelet(spec.kubeletConfig, refusals.findings);
   },
-  payloads: inDocuments(KUBELET_CONFIG, validateKubeletConfig),
+  inspectInCluster,
 });
-
-function validateKubeletConfig(manifest: Unstructured, found: FieldFindings): void {
-  for (const { type, field, problem, fix, value, hint } of kubeletFaults(manifest)) {
-    found[type === 'invalid' ? 'error' : 'warning'](field, problem, fix, { value, hint });
-  }
-}

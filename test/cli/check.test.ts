@@ -126,7 +126,12 @@ describe('the objects of a run', () => {
         }),
         { ...o.pool('edge'), spec: { machineConfigSelector: { matchLabels: { site: 'a' } } } },
       ],
-      ['error machineconfig-invalid 50-a', 'warning machineconfig-invalid 50-a'],
+      [
+        'error machineconfig-invalid 50-a',
+        'warning pool-invalid edge',
+        'warning pool-invalid edge',
+        'warning machineconfig-invalid 50-a',
+      ],
     ],
     [
       'a disk, which offline is not wrong',

@@ -182,7 +182,11 @@ export function kubeletConfig(values, spec) {
     apiVersion: `${MCO}/v1`,
     kind: 'KubeletConfig',
     metadata: { name: 'tuned' },
-    spec: { kubeletConfig: values, ...spec },
+    spec: {
+      machineConfigPoolSelector: { matchLabels: { [`pools.operator.${MCO}/worker`]: '' } },
+      kubeletConfig: values,
+      ...spec,
+    },
   };
 }
 

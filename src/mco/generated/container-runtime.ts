@@ -2,6 +2,7 @@ import { stringify } from 'smol-toml';
 import { conform, LENIENTLY } from '../../kube/conform.ts';
 import { quantityValue } from '../../kube/quantity.ts';
 import type { Files, GeneratedConfig, LabelledPool } from './generated-config.ts';
+import type { Settings } from './overrides.ts';
 import { generateForPools, withSuffixes, type PoolScopedConfig } from './pool-scoped-config.ts';
 
 const STORES = [{ path: 'string' }] as const;
@@ -18,6 +19,15 @@ export const RUNTIME_SETTINGS = {
   additionalArtifactStores: STORES,
 } as const;
 
+/** Each setting has a file of its own, so configs combine, but the storage settings share one. */
+const SETTINGS_BY_FILE = [
+  ['overlaySize', 'additionalLayerStores', 'additionalImageStores'],
+  ['logLevel'],
+  ['pidsLimit'],
+  ['logSizeMax'],
+  ['defaultRuntime'],
+  ['additionalArtifactStores'],
+] as const;
 const DROP_IN = '/etc/crio/crio.conf.d/01-ctrcfg';
 
 /** @param earlier The configs before the change, when these are the ones after it. */
@@ -30,8 +40,18 @@ export function generateRuntimeConfigs(
   return generateForPools('containerruntime', numbered, pools, runtimeFiles);
 }
 
-/** Each setting has a file of its own, so configs combine, but the storage settings share one. */
-export function runtimeFiles({ spec }: PoolScopedConfig): Files {
+export function runtimeSettingsByFile({ spec }: PoolScopedConfig): (Settings | undefined)[] {
+  const set = conform(spec.containerRuntimeConfig, RUNTIME_SETTINGS, '', LENIENTLY) ?? {};
+  // A size of 0 is no setting.
+  const isSet = (key: keyof typeof set): boolean =>
+    key === 'overlaySize' || key === 'logSizeMax' ? !!bytesIn(set[key]) : (set[key] ?? '') !== '';
+  return SETTINGS_BY_FILE.map((keys) => {
+    const given = keys.filter(isSet).map((key) => [key, set[key]] as const);
+    return given.length > 0 ? Object.fromEntries(given) : undefined;
+  });
+}
+
+function runtimeFiles({ spec }: PoolScopedConfig): Files {
   const set = conform(spec.containerRuntimeConfig, RUNTIME_SETTINGS, '', LENIENTLY) ?? {};
   const storage = {
     size: bytesIn(set.overlaySize) ? String(set.overlaySize) : undefined,

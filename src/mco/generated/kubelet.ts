@@ -2,9 +2,8 @@ import { dump } from 'js-yaml';
 import { isRecord } from '../../kube/shape.ts';
 import { ZERO_MEANS_UNSET } from '../kubelet-settings.ts';
 import type { Files, GeneratedConfig, LabelledPool } from './generated-config.ts';
+import type { Settings } from './overrides.ts';
 import { generateForPools, withSuffixes, type PoolScopedConfig } from './pool-scoped-config.ts';
-
-type Settings = Readonly<Record<string, unknown>>;
 
 /** What MCO's template sets in every release, so that setting it again changes nothing. */
 const DEFAULTS: Settings = {
@@ -48,6 +47,20 @@ function kubeletFiles(config: PoolScopedConfig): Files {
       { sortKeys: true },
     ),
   };
+}
+
+export function kubeletSettingsByFile(config: PoolScopedConfig): (Settings | undefined)[] {
+  const { logLevel, autoSizingReserved, kubeletConfig } = config.spec;
+  const reserved = mapping(mapping(kubeletConfig).systemReserved);
+  const sizes = NODE_SIZING.filter(({ resource }) => resource in reserved).map(
+    ({ resource }) => [`systemReserved.${resource}`, reserved[resource]] as const,
+  );
+  const sizing = sizes.length > 0 ? Object.fromEntries(sizes) : { autoSizingReserved };
+  return [
+    kubeletConfSettings(config),
+    nodeSizing(config) === undefined ? undefined : sizing,
+    typeof logLevel === 'number' ? { logLevel } : undefined,
+  ];
 }
 
 /** What a config changes in kubelet.conf. All of it is lost if a later config selects the pool. */

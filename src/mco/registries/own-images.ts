@@ -25,8 +25,9 @@ export function ownRepositories(
   componentImages: readonly string[],
 ): OwnRepository[] {
   const release = repositoryOf(payload ?? USUAL_PAYLOAD);
-  const assumed = componentImages.length === 0;
-  const components = new Set(assumed ? [USUAL_COMPONENTS] : componentImages.map(repositoryOf));
+  const known = componentImages.filter(Boolean).map(repositoryOf);
+  const assumed = known.length === 0;
+  const components = new Set(assumed ? [USUAL_COMPONENTS] : known);
   return [
     { name: release, holds: 'release', assumed: payload === undefined },
     ...[...components].map((name) => ({ name, holds: 'components' as const, assumed })),

@@ -106,6 +106,14 @@ export function targetOf(
   };
 }
 
+export function placeIn(
+  source: SourceConfigMap,
+  place: { key: PayloadKey; line?: number },
+): string {
+  const from = place.line && place.line > 1 ? ` (from line ${place.line})` : '';
+  return `ConfigMap ${shellQuote(source.name)} data.${place.key}${from}`;
+}
+
 /** Collects the findings about one place in a ConfigMap. */
 export function inSource(
   source: SourceConfigMap,
@@ -113,9 +121,7 @@ export function inSource(
   target: PayloadTarget,
   validate: (found: FieldFindings) => void,
 ): Finding[] {
-  const from = place.line && place.line > 1 ? ` (from line ${place.line})` : '';
-  const prefix = `ConfigMap ${shellQuote(source.name)} data.${place.key}${from}`;
-  const found = new FieldFindings({ ...target, prefix });
+  const found = new FieldFindings({ ...target, prefix: placeIn(source, place) });
   validate(found);
   return about(configMaps, source, found.all).map((finding) => ({ ...finding, field: 'data' }));
 }

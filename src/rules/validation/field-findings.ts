@@ -4,7 +4,7 @@ import { holdsUrl, quote, shellQuote } from '../../text/escape.ts';
 import { cannotTell, excused, type Finding } from '../finding.ts';
 
 /** Nobody reads more, and wording them all would stall other reviews. */
-const MAX_FINDINGS = 100;
+export const MAX_FINDINGS = 100;
 
 export interface Wording {
   /** The releases in play: two during an upgrade, and none if that is not known. */

@@ -1,6 +1,6 @@
 import type { Node } from '../../kinds/nodes.ts';
 import type { Pool } from '../../kinds/pools.ts';
-import { isEmpty, isInvalid, selects } from '../../kube/selector.ts';
+import { isEmpty, isInvalid, requirementsOf, selects } from '../../kube/selector.ts';
 import { maxUnavailableNodes, parseMaxUnavailable } from '../../mco/max-unavailable.ts';
 import { isBuiltInPool, ROLE_LABEL } from '../../mco/names.ts';
 import { named } from '../../text/phrases.ts';
@@ -11,12 +11,15 @@ const CONFIG_SELECTOR = 'spec.machineConfigSelector';
 const NODE_SELECTOR = 'spec.nodeSelector';
 const USUAL_MASTERS = 3;
 
-/** What a pool is judged against. */
-export interface Surroundings {
+export interface Members {
   /** How many nodes it has. Undefined with no cluster to count them in. */
   readonly nodes: number | undefined;
   /** The control-plane nodes that its selector matches. */
   readonly masters: readonly Node[];
+}
+
+/** What a pool is judged against. */
+export interface Surroundings extends Members {
   /** It selects somebody's own copy of the base configs, with a kubelet in it. */
   readonly hasOwnBase: boolean;
 }
@@ -40,7 +43,7 @@ export function lacksBaseConfigs(pool: Pool): boolean {
   return !roles.some((role) => selectsRole(pool, role));
 }
 
-export function roleSelectorRemedy(pool: Pool): string {
+function roleSelectorRemedy(pool: Pool): string {
   const roles = [...new Set([baseRoleOf(pool), pool.name])].join(', ');
   return `Use one expression: {key: ${ROLE_LABEL}, operator: In, values: [${roles}]}.`;
 }
@@ -49,7 +52,11 @@ function selectsRole({ machineConfigSelector }: Pool, role: string): boolean {
   return selects(machineConfigSelector, { [ROLE_LABEL]: role });
 }
 
-function validateNodeSelector(pool: Pool, { masters }: Surroundings, findings: FieldFindings): void {
+function validateNodeSelector(
+  pool: Pool,
+  { masters }: Surroundings,
+  findings: FieldFindings,
+): void {
   const { nodeSelector } = pool;
   for (const { field, problem, remedy, value } of selectorProblems(nodeSelector, NODE_SELECTOR)) {
     const consequence = 'so MCO finds no pool for any node, and every pool in the cluster stops';
@@ -86,10 +93,10 @@ function validateConfigSelector(pool: Pool, around: Surroundings, findings: Fiel
       findings.error(each.field, `${each.problem}, ${consequence}`, each.remedy, each);
     }
   } else if (lacksBaseConfigs(pool)) {
+    const byRole = requirementsOf(selector).some(({ key }) => key === ROLE_LABEL);
+    const [severity, consequence] = withoutBaseConfigs(around, byRole);
     const omits = `does not select the ${baseRoleOf(pool)} MachineConfigs`;
-    if (around.hasOwnBase) warn(`${omits}, so upgrades will not update what its nodes run`);
-    else if (around.nodes === 0) warn(`${omits}, so a node that joins would lose its kubelet`);
-    else findings.error(CONFIG_SELECTOR, `${omits}, so its nodes would lose their kubelet`, remedy);
+    findings[severity](CONFIG_SELECTOR, `${omits}, so ${consequence}`, remedy);
   } else if (pool.name !== 'master' && selectsRole(pool, 'master')) {
     warn('selects the master MachineConfigs, which are for control-plane nodes only');
   } else if (pool.name === 'master' && selectsRole(pool, 'worker')) {
@@ -99,6 +106,19 @@ function validateConfigSelector(pool: Pool, around: Surroundings, findings: Fiel
       "leaves out the role that has the pool's name, so a KubeletConfig or ContainerRuntimeConfig for this pool would have no effect",
     );
   }
+}
+
+function withoutBaseConfigs(
+  { nodes, hasOwnBase }: Surroundings,
+  selectsByRole: boolean,
+): [severity: 'error' | 'warning', consequence: string] {
+  if (hasOwnBase) return ['warning', 'upgrades will not update what its nodes run'];
+  if (nodes === 0) return ['warning', 'a node that joins would lose its kubelet'];
+  // Only the cluster can show what else has the labels that it asks for.
+  if (nodes === undefined && !selectsByRole) {
+    return ['warning', 'its nodes have no kubelet unless it selects a copy of them'];
+  }
+  return ['error', 'its nodes would lose their kubelet'];
 }
 
 function validateMaxUnavailable(pool: Pool, around: Surroundings, findings: FieldFindings): void {
@@ -126,6 +146,8 @@ function validateMaxUnavailable(pool: Pool, around: Surroundings, findings: Fiel
     findings.warning(field, problem, 'Use 1.', { value });
   } else if (amount.percent && amount.value >= 100) {
     const problem = 'lets every node of the pool drain and reboot at once';
-    findings.warning(field, problem, 'Use what your workloads can spare, such as "10%".', { value });
+    findings.warning(field, problem, 'Use what your workloads can spare, such as "10%".', {
+      value,
+    });
   }
 }

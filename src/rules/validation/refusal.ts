@@ -4,6 +4,7 @@ import type { Details, FieldFindings } from './field-findings.ts';
 /** What comes of MCO refusing a KubeletConfig or a ContainerRuntimeConfig. */
 const EFFECTS = {
   'stops-pools': 'and its pools stop rendering',
+  'stops-every-pool': 'and every pool in the cluster stops rendering',
   'stops-nodepool': 'and the NodePool gets no new config',
   'no-pool-yet': 'and a pool that it comes to select will stop rendering',
   ignored: 'and ignores all of it',
@@ -21,7 +22,7 @@ export class Refusals {
   };
 
   constructor(
-    private readonly findings: FieldFindings,
+    readonly findings: FieldFindings,
     private readonly kind: string,
     private readonly effect: RefusalEffect,
   ) {}

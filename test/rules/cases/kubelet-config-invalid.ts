@@ -1,4 +1,6 @@
 import * as o from '../../support/objects.ts';
+import * as p from '../../support/pool-objects.ts';
+import { poolScopedCases } from '../../support/pool-scoped-cases.ts';
 import { neverInTheWay } from '../../support/principles.ts';
 
 const pair = (bad, good, ...says) => [
@@ -10,6 +12,18 @@ const warns = (values, spec) => ({
   name: JSON.stringify([values, spec]),
   create: o.kubeletConfig(values, spec),
 });
+const byRelease = (name, create, refusing, taking) => [
+  {
+    verdict: 'denied',
+    name: `${name} on ${refusing}`,
+    cluster: [o.clusterVersion(refusing)],
+    create,
+  },
+  { verdict: 'allowed', name: `${name} on ${taking}`, cluster: [o.clusterVersion(taking)], create },
+  { verdict: 'warned', name: `${name} on an unknown release`, create, says: ['some releases'] },
+];
+const first = (values, spec?) => p.numbered(o.kubeletConfig(values, spec), 'first', '');
+const infra = p.pool('infra');
 const hard = (value) => ({ evictionHard: { 'memory.available': value } });
 const soft = (value, period) => ({
   evictionSoft: { 'nodefs.available': value },
@@ -54,16 +68,105 @@ export const cases = [
   ...pair({ topologyManagerPolicy: 'single-numa' }, { topologyManagerPolicy: 'single-numa-node' }),
   ...pair({ topologyManagerScope: 'Pod' }, { topologyManagerScope: 'pod' }),
   warns({ evictionHard: { 'gpu.available': '1' } }),
-  warns({ systemReserved: { cpu: 1 } }),
-  warns({ imageGCHighThresholdPercent: '95', imageGCLowThresholdPercent: 90 }),
-  warns(soft('10%', 90)),
-  ...[
+  ...pair({ reservedSystemCPUs: '3-1' }, { reservedSystemCPUs: '0-1,8' }, 'list of CPUs'),
+
+  ...pair({ systemReserved: { cpu: 1 } }, { systemReserved: { cpu: '1' } }, 'stop rendering'),
+  ...pair({ maxPods: '500' }, { maxPods: 500, aSettingOfALaterRelease: 1 }, 'Quote quantities'),
+  ...pair({ cpuCFSQuota: 'false' }, { cpuCFSQuota: false }),
+  ...pair({ allowedUnsafeSysctls: 'net.*' }, { allowedUnsafeSysctls: ['net.*'] }),
+  ...pair({ cpuManagerReconcilePeriod: '5' }, { cpuManagerReconcilePeriod: '5s' }, 'duration'),
+  ...pair({ cgroupDriver: 'systemd' }, { cgroupDriver: '' }, 'MCO refuses'),
+  ...pair({ clusterDNS: ['a'] }, { clusterDNS: [] }),
+  ...pair({ clusterDomain: 'a' }, { clusterDomain: null }),
+  ...pair({ featureGates: { A: true } }, { featureGates: {} }),
+  ...pair({ staticPodPath: '/a' }, { staticPodPath: '' }),
+  {
+    verdict: 'denied',
+    name: 'a mistyped threshold is compared with nothing',
+    create: o.kubeletConfig({ imageGCHighThresholdPercent: '95', imageGCLowThresholdPercent: 90 }),
+    omits: ['not below'],
+  },
+  {
+    verdict: 'denied',
+    name: 'automatic and manual reservations',
+    create: o.kubeletConfig({ systemReserved: { cpu: '1' } }, { autoSizingReserved: true }),
+  },
+  { verdict: 'denied', name: 'logLevel 11', create: o.kubeletConfig({}, { logLevel: 11 }) },
+  ...byRelease('logLevel 0', o.kubeletConfig({}, { logLevel: 0 }), '4.21.0', '4.22.0'),
+  ...byRelease('failSwapOn', o.kubeletConfig({ failSwapOn: false }), '4.21.0', '4.20.0'),
+  ...byRelease('swap', o.kubeletConfig({ memorySwap: { swapBehavior: 'a' } }), '4.22.0', '4.18.0'),
+  ...byRelease('cgroups', o.kubeletConfig({ systemReservedCgroup: '/a' }), '4.22.0', '4.21.0'),
+  ...byRelease(
+    'no static pods on masters',
+    o.kubeletConfig({ staticPodPath: '' }, p.selecting('master')),
+    '5.0.0',
+    '4.22.0',
+  ),
+  ...poolScopedCases(
+    (values, spec) => o.kubeletConfig(values, spec),
     { cgroupDriver: 'systemd' },
-    { clusterDNS: ['a'] },
-    { clusterDomain: 'a' },
-    { featureGates: { A: true } },
-  ].map((values) => warns(values)),
-  warns({}, { logLevel: 11 }),
+    { maxPods: 300 },
+  ),
+
+  {
+    verdict: 'warned',
+    name: 'a second config drops the settings of the first',
+    cluster: [first({ maxPods: 500, podsPerCore: 10 })],
+    create: o.kubeletConfig({ podsPerCore: 10 }),
+    says: ['replaces settings of KubeletConfig first', 'no effect: maxPods.'],
+  },
+  {
+    verdict: 'warned',
+    name: 'even one that sets only the log level',
+    cluster: [first({ maxPods: 500 })],
+    create: o.kubeletConfig(undefined, { logLevel: 4 }),
+  },
+  {
+    verdict: 'allowed',
+    name: 'the first sets only what goes to another file',
+    cluster: [first({ systemReserved: { memory: '2Gi' } }, { logLevel: 4 })],
+    create: o.kubeletConfig({ maxPods: 500 }),
+  },
+  {
+    verdict: 'warned',
+    name: 'a reservation of CPU resets one of memory',
+    cluster: [first({ systemReserved: { memory: '2Gi' } })],
+    create: o.kubeletConfig({ systemReserved: { cpu: '1' } }),
+    says: ['systemReserved.memory'],
+  },
+  {
+    verdict: 'warned',
+    name: "a custom pool's own config drops worker's settings",
+    cluster: [infra, first({ maxPods: 500 })],
+    create: o.kubeletConfig({ podsPerCore: 10 }, p.selecting('infra')),
+    says: ['MachineConfigPool infra'],
+  },
+  {
+    verdict: 'allowed',
+    name: "a custom pool's own config sets worker's setting anew",
+    cluster: [infra, first({ maxPods: 500 })],
+    create: o.kubeletConfig({ maxPods: 100 }, p.selecting('infra')),
+  },
+  {
+    verdict: 'warned',
+    name: "MCO's defaults for a custom pool come after worker's config",
+    cluster: [infra, o.machineConfig('98-infra-generated-kubelet', o.ignition(), 'infra')],
+    create: o.kubeletConfig({ maxPods: 500 }),
+    says: ['does not reach MachineConfigPool infra'],
+  },
+  ...[
+    ['warned', { reservedSystemCPUs: '0,8' }],
+    ['allowed', { reservedSystemCPUs: '0,7' }],
+    ['warned', { systemReserved: { cpu: '8500m' } }],
+    ['allowed', { systemReserved: { cpu: '7500m' } }],
+  ].map(([verdict, values]) => ({
+    verdict,
+    name: `${JSON.stringify(values)} on workers with 8 CPUs`,
+    cluster: [p.node('w', ['worker'], 8), p.node('m', ['master'], 4)],
+    create: o.kubeletConfig(values),
+    says: verdict === 'warned' ? ['missing on Node w,', 'has 8'] : [],
+  })),
+
   {
     verdict: 'allowed',
     name: 'no values at all',

@@ -55,6 +55,8 @@ export function validateFreezes(
     const isList = cause === 'allowed-and-blocked' || cause === 'policy-not-allowed';
     const at = isList ? { ...entry, scope: '', field: entry.field.replace(/\[\d+\]$/, '') } : entry;
     const subject = cause === 'policy-not-allowed' ? other?.scope : at.scope;
-    findings.error(`${cause} ${subject}`, at, `${problem}, ${consequence}`, remedy, { rejectedBy });
+    const isGuess = cause === 'payload-blocked-twice' && registries.payload === undefined;
+    const report = isGuess ? findings.warning : findings.error;
+    report(`${cause} ${subject}`, at, `${problem}, ${consequence}`, remedy, { rejectedBy });
   }
 }

@@ -1,0 +1,146 @@
+import { isDeepStrictEqual } from 'node:util';
+import { nodes, type Node } from '../kinds/nodes.ts';
+import { pools, type Pool } from '../kinds/pools.ts';
+import { unlessCannotTell } from '../kube/cannot-tell.ts';
+import { selects } from '../kube/selector.ts';
+import type { StringMap } from '../kube/shape.ts';
+import {
+  membershipOf,
+  NODE_ROLE_PREFIX,
+  poolsWithInvalidNodeSelector,
+  type Membership,
+} from '../mco/membership.ts';
+import { shellQuote } from '../text/escape.ts';
+import { named } from '../text/phrases.ts';
+import { knownPools } from '../view/known-pools.ts';
+import { about, error, warning, type Finding } from './finding.ts';
+import { WRITES, type ReviewContext, type Rule } from './rule.ts';
+
+const NEVER_UPDATED = 'MCO never updates such a node, and no pool reports it.';
+
+export const nodeUnmanaged: Rule = {
+  id: 'node-unmanaged',
+  action: 'warn',
+  docs: {
+    summary: 'A node that is left in two custom pools, or in none',
+    prevents:
+      'A node that MCO silently stops updating, upgrades included. It also warns when a ' +
+      'control-plane node leaves the master pool or gets a custom role. Windows nodes are exempt.',
+    example: 'oc label node infra-0 node-role.kubernetes.io/gpu=',
+    wayOut:
+      'Finish the move. To go from one custom pool to another, change both labels in one command.',
+  },
+  on: [
+    { kind: nodes, operations: ['UPDATE'] },
+    { kind: pools, operations: WRITES },
+  ],
+  reads: [nodes, pools],
+
+  review: (context) => (context.change.kind === nodes ? reviewNode(context) : reviewPool(context)),
+
+  async audit(view) {
+    // Without a selector to go by, there is nothing to hold a node against.
+    if (!(await view.list(pools)).list().some(({ nodeSelector }) => nodeSelector)) return [];
+    const known = await knownPools(view, true);
+    return (await view.list(nodes)).list().flatMap((node) => {
+      const finding = unmanaged([node], 'is', membershipOf(node.labels, known), known);
+      return finding ? about(nodes, node, [finding]) : [];
+    });
+  },
+};
+
+async function reviewNode({ change, before, afterAll, source }: ReviewContext): Promise<Finding[]> {
+  const { metadata } = change.object;
+  const oldLabels = change.oldObject?.metadata.labels ?? {};
+  if (isDeepStrictEqual(oldLabels, metadata.labels)) return [];
+  const hasCluster = source !== 'manifests';
+  const known = await knownPools(afterAll, hasCluster);
+  const was = membershipOf(oldLabels, await knownPools(before, hasCluster));
+  const now = membershipOf(metadata.labels, known);
+  const finding = worsened([metadata], was, now, known) ?? ignoredRole(was, now);
+  return finding ? [{ ...finding, field: 'metadata.labels' }] : [];
+}
+
+async function reviewPool({ change, before, afterAll, source }: ReviewContext): Promise<Finding[]> {
+  const [old, pool] = [change.oldObject, change.object].map(
+    (each) => each && pools.transform(each),
+  );
+  if (isDeepStrictEqual(old?.nodeSelector, pool?.nodeSelector)) return [];
+  const hasCluster = source !== 'manifests';
+  const [earlier, known] = [
+    await knownPools(before, hasCluster),
+    await knownPools(afterAll, hasCluster),
+  ];
+  const listing = afterAll.list(nodes);
+  const all = await (hasCluster ? listing : unlessCannotTell(listing));
+  const isMoved = (labels: StringMap): boolean =>
+    selects(old?.nodeSelector, labels) !== selects(pool?.nodeSelector, labels);
+
+  // Nodes that make the same move share a finding.
+  const moves = new Map<string, { was: Membership<Pool>; now: Membership<Pool>; nodes: Node[] }>();
+  for (const node of all?.list().filter(({ labels }) => isMoved(labels)) ?? []) {
+    const [was, now] = [membershipOf(node.labels, earlier), membershipOf(node.labels, known)];
+    const key = [
+      was.pool?.name === 'master',
+      was.unmanaged,
+      now.pool?.name,
+      ...now.custom.map(({ name }) => name),
+    ].join();
+    const move = moves.get(key) ?? { was, now, nodes: [] };
+    moves.set(key, move);
+    move.nodes.push(node);
+  }
+  return [...moves.values()].flatMap((move) => {
+    const finding = worsened(move.nodes, move.was, move.now, known);
+    return finding ? [{ ...finding, field: 'spec.nodeSelector' }] : [];
+  });
+}
+
+function worsened(
+  moved: readonly { name: string }[],
+  was: Membership<Pool>,
+  now: Membership<Pool>,
+  known: readonly Pool[],
+): Finding | undefined {
+  if (now.unmanaged) {
+    return was.unmanaged === now.unmanaged ? undefined : unmanaged(moved, 'would be', now, known);
+  }
+  if (was.pool?.name !== 'master' || !now.pool || now.pool.name === 'master') return undefined;
+  return warning(
+    `Control-plane ${named('Node', moved)} would leave the master pool, and get the config of MachineConfigPool ${shellQuote(now.pool.name)}, which lacks what a control plane needs.`,
+    `Keep the label ${NODE_ROLE_PREFIX}master on control-plane nodes, and in the master pool's nodeSelector.`,
+  );
+}
+
+function unmanaged(
+  moved: readonly { name: string }[],
+  verb: string,
+  { unmanaged: cause, custom }: Membership<Pool>,
+  known: readonly Pool[],
+): Finding | undefined {
+  // A hosted cluster has no pools. An invalid selector is pool-invalid's to report.
+  if (known.length === 0 || poolsWithInvalidNodeSelector(known).length > 0) return undefined;
+  const subject = `${named('Node', moved)} ${verb} in`;
+  const node = shellQuote(moved[0]?.name ?? '');
+  if (cause === 'several-custom-pools') {
+    return error(
+      `${subject} ${named('custom pool', custom)}. ${NEVER_UPDATED}`,
+      `Leave it one custom role. To move a node, swap the labels at once: oc label node ${node} ${NODE_ROLE_PREFIX}OLD- ${NODE_ROLE_PREFIX}NEW=`,
+    );
+  }
+  if (cause !== 'no-pool') return undefined;
+  return error(
+    `${subject} no pool. ${NEVER_UPDATED}`,
+    `Give it a role that a pool selects, such as: oc label node ${node} ${NODE_ROLE_PREFIX}worker=`,
+  );
+}
+
+function ignoredRole(was: Membership<Pool>, now: Membership<Pool>): Finding | undefined {
+  const [custom] = now.custom;
+  if (now.pool?.name !== 'master' || !custom) return undefined;
+  if (was.custom.some(({ name }) => name === custom.name)) return undefined;
+  return warning(
+    `MachineConfigPool ${shellQuote(custom.name)} would select this control-plane node. It stays in the master pool and gets none of that pool's configs, and the alert MCCPoolAlert fires.`,
+    'Give custom roles to workers only.',
+  );
+}

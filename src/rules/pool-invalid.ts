@@ -1,0 +1,99 @@
+import { INPUTS, machineConfigs } from '../kinds/machine-configs.ts';
+import { nodes } from '../kinds/nodes.ts';
+import { pools, type Pool } from '../kinds/pools.ts';
+import { unlessCannotTell } from '../kube/cannot-tell.ts';
+import { selects } from '../kube/selector.ts';
+import { membershipOf } from '../mco/membership.ts';
+import { shellQuote } from '../text/escape.ts';
+import { completed, knownPools } from '../view/known-pools.ts';
+import type { View } from '../view/view.ts';
+import { about, asCannotTell, error, type Finding } from './finding.ts';
+import { WRITES, type Context, type ReviewContext, type Rule } from './rule.ts';
+import { reviewContent } from './shared/content-rule.ts';
+import { FieldFindings } from './validation/field-findings.ts';
+import { baseRoleOf, lacksBaseConfigs, validatePool, type Members } from './validation/pool.ts';
+
+export const poolInvalid: Rule = {
+  id: 'pool-invalid',
+  action: 'deny',
+  docs: {
+    summary: 'A MachineConfigPool that cannot roll, or whose nodes would lose their kubelet',
+    prevents:
+      'An invalid `nodeSelector`, which stops every pool in the cluster; a `maxUnavailable` with ' +
+      'which the pool never rolls; and a `machineConfigSelector` that leaves out the base configs, ' +
+      'whether the pool is edited or a node is labelled into it. The API server accepts most of these.',
+    example: `oc patch mcp worker --type merge -p '{"spec":{"maxUnavailable":"2"}}'`,
+    wayOut: 'Change the field that the message names, as it says. Pausing a pool always passes.',
+  },
+  on: [
+    { kind: pools, operations: WRITES },
+    { kind: nodes, operations: ['UPDATE'] },
+  ],
+  reads: [pools, nodes, machineConfigs],
+  judgesContent: true,
+
+  review(context) {
+    if (context.change.kind === nodes) return reviewMove(context);
+    return reviewContent(context, (object, view) =>
+      inspect(pools.transform(object), view, context),
+    );
+  },
+
+  async audit(view, context) {
+    const findings: Finding[] = [];
+    for (const pool of (await view.list(pools)).list().filter((each) => !each.terminating)) {
+      // A stored pool that selects no node harms none.
+      if (!pool.nodeSelector && !pool.machineCount) continue;
+      findings.push(...about(pools, pool, await inspect(pool, view, context)));
+    }
+    return findings;
+  },
+};
+
+async function inspect(written: Pool, view: View, { source }: Context): Promise<Finding[]> {
+  const pool = completed(written);
+  const findings = new FieldFindings({ versions: [] });
+  let unread: Finding[] = [];
+  const members =
+    source === 'manifests'
+      ? { nodes: undefined, masters: [] }
+      : await membersOf(pool, view).catch((thrown: unknown) => {
+          unread = asCannotTell(thrown);
+          return { nodes: pool.machineCount ?? 0, masters: [] };
+        });
+  const hasOwnBase = lacksBaseConfigs(pool) && (await selectsOwnBase(pool, view));
+  validatePool(pool, { ...members, hasOwnBase }, findings);
+  return [...findings.all, ...unread];
+}
+
+async function membersOf(pool: Pool, view: View): Promise<Members> {
+  const [all, known] = await Promise.all([view.list(nodes), knownPools(view, true)]);
+  const matched = all.list().filter(({ labels }) => selects(pool.nodeSelector, labels));
+  const inPool = (name: string): typeof matched =>
+    matched.filter(({ labels }) => membershipOf(labels, known).pool?.name === name);
+  return { nodes: inPool(pool.name).length, masters: inPool('master') };
+}
+
+/** Whether somebody has copied MCO's base configs for the pool. A copy is known by its name. */
+async function selectsOwnBase({ machineConfigSelector }: Pool, view: View): Promise<boolean> {
+  const configs = await unlessCannotTell(view.list(machineConfigs));
+  return (configs?.byIndex(INPUTS) ?? []).some(
+    ({ name, labels }) => /^01-.+-kubelet$/.test(name) && selects(machineConfigSelector, labels),
+  );
+}
+
+/** An empty pool without the base configs only warns, so its first node is stopped here. */
+async function reviewMove({ change, afterAll, source }: ReviewContext): Promise<Finding[]> {
+  const known = await knownPools(afterAll, source !== 'manifests');
+  const [from, to] = [change.oldObject, change.object].map(
+    (node) => node && membershipOf(node.metadata.labels, known).pool,
+  );
+  if (!to || to === from || !lacksBaseConfigs(to)) return [];
+  if (await selectsOwnBase(to, afterAll)) return [];
+  const name = shellQuote(to.name);
+  const finding = error(
+    `The node would join MachineConfigPool ${name}, which does not select the ${baseRoleOf(to)} MachineConfigs, so it would lose its kubelet.`,
+    `First add the role ${baseRoleOf(to)} to that pool's machineConfigSelector: oc edit mcp ${name}`,
+  );
+  return [{ ...finding, field: 'metadata.labels' }];
+}

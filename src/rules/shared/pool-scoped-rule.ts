@@ -1,0 +1,150 @@
+import type { Kind } from '../../kinds/kind.ts';
+import { pools, type Pool } from '../../kinds/pools.ts';
+import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import type { KubeObject } from '../../kube/object.ts';
+import { isEmpty, isInvalid, selects } from '../../kube/selector.ts';
+import type { Generator } from '../../mco/generated/generated-config.ts';
+import { overridesAmong, type SettingsByFile } from '../../mco/generated/overrides.ts';
+import {
+  isPastLimit,
+  selectedPools,
+  withSuffixes,
+  type PoolScopedConfig,
+} from '../../mco/generated/pool-scoped-config.ts';
+import { MCO_GROUP } from '../../mco/names.ts';
+import { certaintyOf } from '../../mco/releases.ts';
+import { shellQuote } from '../../text/escape.ts';
+import { completed, knownPools } from '../../view/known-pools.ts';
+import type { View } from '../../view/view.ts';
+import { asCannotTell, type Finding } from '../finding.ts';
+import { versionsOf, WRITES, type Context, type ReviewContext, type Rule } from '../rule.ts';
+import { FieldFindings } from '../validation/field-findings.ts';
+import {
+  overrideFinding,
+  refuseOneTooMany,
+  validatePoolSelector,
+  warnOfNoPool,
+} from '../validation/pool-scoped-config.ts';
+import { Refusals, type RefusalEffect } from '../validation/refusal.ts';
+import { contentRule, reviewContent } from './content-rule.ts';
+import { inDocuments } from './payloads.ts';
+
+/** From this release on, a pool renders nothing while a config that selects it fails. */
+const RENDERER_WAITS = 414;
+
+export interface PoolScopedRule extends Pick<Rule, 'id' | 'docs' | 'reads'> {
+  readonly kind: Kind<PoolScopedConfig>;
+  readonly generator: Generator;
+  readonly settingsByFile: SettingsByFile;
+  /** Judges the values in a `spec`. A NodePool's payload has no pools. */
+  validate(spec: unknown, refusals: Refusals, pools: readonly Pool[]): void;
+  /** Judges a config by the nodes and the other configs of the cluster that it is in. */
+  inspectInCluster?(config: PoolScopedConfig, view: View): Promise<Finding[]>;
+}
+
+/** What KubeletConfigs and ContainerRuntimeConfigs have in common: MCO treats them alike. */
+export function poolScopedRule(rule: PoolScopedRule): Rule {
+  const { id, docs, kind } = rule;
+  const content = contentRule({
+    id,
+    docs,
+    action: 'deny',
+    reads: [kind, pools, ...rule.reads],
+    objects: {
+      kinds: [kind],
+      inspect: (object, view, context) => inspect(rule, object, view, context),
+      review: (context) =>
+        reviewContent(context, (object, view) =>
+          inspect(rule, object, view, context, context.before),
+        ),
+    },
+    payloads: inDocuments(`${MCO_GROUP}/v1 ${kind.kind}`, ({ spec }, findings) => {
+      rule.validate(spec, new Refusals(findings, kind.kind, 'stops-nodepool'), []);
+    }),
+  });
+  return {
+    ...content,
+    on: [...content.on, { kind: pools, operations: WRITES }],
+    review: (context) =>
+      context.change.kind === pools ? reviewPool(rule, context) : content.review(context),
+  };
+}
+
+/** @param before The view before the write, if this is one. */
+async function inspect(
+  rule: PoolScopedRule,
+  object: KubeObject,
+  view: View,
+  context: Context,
+  before?: View,
+): Promise<Finding[]> {
+  const config = { ...rule.kind.transform(object), kind: rule.kind.kind };
+  const versions = await versionsOf(view, context);
+  const findings = new FieldFindings({ versions });
+  // Where pools cannot be read, the built-in ones are still there.
+  const known = await knownPools(view, false);
+  const selected = selectedPools(config, known);
+  const refusing = (effect: RefusalEffect): Refusals =>
+    new Refusals(findings, config.kind, onRelease(effect, versions));
+  validatePoolSelector(config, refusing('stops-every-pool'));
+  const reachesAPool = selected.length > 0 || stopsEveryPool(config);
+  const refusals = refusing(reachesAPool ? 'stops-pools' : 'no-pool-yet');
+  rule.validate(config.spec, refusals, selected);
+
+  const hasCluster = context.source !== 'manifests';
+  const inspectPlace = async (): Promise<Finding[]> => {
+    if (config.terminating || stopsEveryPool(config)) return [];
+    const all = await knownPools(view, hasCluster);
+    if (selected.length === 0) {
+      if (hasCluster) warnOfNoPool(config, all, findings);
+      return [];
+    }
+    const earlier = (await before?.list(rule.kind))?.list();
+    const configs = withSuffixes((await view.list(rule.kind)).list(), all, earlier);
+    if (configs.some((each) => each.name === config.name && isPastLimit(each))) {
+      refuseOneTooMany(config, refusals);
+    }
+    return overridesAmong(rule.generator, configs, all, rule.settingsByFile)
+      .filter(({ winner, loser }) => loser === config.name || (before && winner === config.name))
+      .map((override) => overrideFinding(config, override));
+  };
+  const placed = await inspectPlace().catch(asCannotTell);
+  const inCluster = hasCluster && (await rule.inspectInCluster?.(config, view).catch(asCannotTell));
+  return [...findings.all, ...placed, ...(inCluster || [])];
+}
+
+/** A label that brings a broken config to a pool does what writing that config would. */
+async function reviewPool(rule: PoolScopedRule, context: ReviewContext): Promise<Finding[]> {
+  const { change, before, afterAll, source } = context;
+  const pool = completed(pools.transform(change.object));
+  const old = (await knownPools(before, false)).find(({ name }) => name === pool.name);
+  const isReached = ({ poolSelector, terminating }: PoolScopedConfig): boolean =>
+    !terminating &&
+    selects(poolSelector, pool.labels) &&
+    !(old && selects(poolSelector, old.labels));
+  if (JSON.stringify(old?.labels) === JSON.stringify(pool.labels)) return [];
+
+  const listing = before.list(rule.kind);
+  const stored = await (source === 'manifests' ? unlessCannotTell(listing) : listing);
+  if (!stored?.list().some(isReached)) return [];
+  const versions = await versionsOf(before, context);
+  const reached = (await afterAll.list(rule.kind)).list().filter(isReached);
+  return reached
+    .filter((config) => stored.get(config))
+    .flatMap((config) => {
+      const prefix = `${rule.kind.kind} ${shellQuote(config.name)} would select this pool, and its`;
+      const findings = new FieldFindings({ versions, prefix });
+      const effect = onRelease('stops-pools', versions);
+      rule.validate(config.spec, new Refusals(findings, rule.kind.kind, effect), [pool]);
+      return findings.all.map((finding) => ({ ...finding, field: 'metadata.labels' }));
+    });
+}
+
+function stopsEveryPool({ poolSelector }: PoolScopedConfig): boolean {
+  return isEmpty(poolSelector) || isInvalid(poolSelector);
+}
+
+function onRelease(effect: RefusalEffect, versions: readonly string[]): RefusalEffect {
+  const isOld = certaintyOf(({ number }) => number < RENDERER_WAITS, versions) !== 'none';
+  return isOld ? 'ignored' : effect;
+}

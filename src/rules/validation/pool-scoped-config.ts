@@ -1,0 +1,63 @@
+import type { Pool } from '../../kinds/pools.ts';
+import { isEmpty, requirementsOf } from '../../kube/selector.ts';
+import type { Override } from '../../mco/generated/overrides.ts';
+import { MAX_SUFFIX, type PoolScopedConfig } from '../../mco/generated/pool-scoped-config.ts';
+import { MCO_GROUP } from '../../mco/names.ts';
+import { shellQuote } from '../../text/escape.ts';
+import { named, sample } from '../../text/phrases.ts';
+import { warning, type Finding } from '../finding.ts';
+import type { FieldFindings } from './field-findings.ts';
+import type { Refusals } from './refusal.ts';
+import { selectorProblems } from './selector.ts';
+
+const SELECTOR = 'spec.machineConfigPoolSelector';
+const POOL_LABEL = `pools.operator.${MCO_GROUP}/`;
+const SELECT_ONE = `Select a pool by one of its labels, as in matchLabels: {${POOL_LABEL}worker: ""}.`;
+
+export function validatePoolSelector({ poolSelector }: PoolScopedConfig, refusals: Refusals): void {
+  if (isEmpty(poolSelector)) refusals.add(SELECTOR, 'is empty', SELECT_ONE);
+  for (const { field, problem, remedy, value } of selectorProblems(poolSelector, SELECTOR)) {
+    refusals.add(field, problem, remedy, { value });
+  }
+}
+
+export function warnOfNoPool(
+  { kind, poolSelector }: PoolScopedConfig,
+  pools: readonly Pool[],
+  findings: FieldFindings,
+): void {
+  const keys = poolSelector ? requirementsOf(poolSelector).map(({ key }) => key) : [];
+  const meant = pools.filter(({ name }) => keys.includes(POOL_LABEL + name));
+  const unlabelled = meant.find(({ name, labels }) => !(POOL_LABEL + name in labels));
+  let remedy = `${SELECT_ONE} To see them: oc get mcp --show-labels`;
+  if (meant.length > 1) {
+    remedy = `A pool has to match every label at once. Write one ${kind} for each pool, or give the pools a label in common.`;
+  } else if (unlabelled) {
+    const label = shellQuote(`${POOL_LABEL}${unlabelled.name}=`);
+    remedy = `Only built-in pools get that label by themselves: oc label mcp ${shellQuote(unlabelled.name)} ${label}`;
+  }
+  const problem = poolSelector ? 'matches no pool' : 'is missing and so matches no pool';
+  findings.warning(SELECTOR, `${problem}, which means that this ${kind} does nothing`, remedy);
+}
+
+export function refuseOneTooMany({ kind }: PoolScopedConfig, refusals: Refusals): void {
+  refusals.add(
+    SELECTOR,
+    `selects a pool whose generated configs already reach the last suffix, -${MAX_SUFFIX}`,
+    `Move the settings into a ${kind} that exists. MCO fills no gaps, so only deleting the newest makes room.`,
+  );
+}
+
+/** @param subject The config that the finding is about, which is one of the two. */
+export function overrideFinding(
+  { kind, name: subject }: PoolScopedConfig,
+  { winner, loser, settings, pools }: Override,
+): Finding {
+  const [where, what] = [named('MachineConfigPool', pools), sample(settings, shellQuote)];
+  const message =
+    subject === winner
+      ? `It replaces settings of ${kind} ${shellQuote(loser)} in ${where}, which then have no effect: ${what}.`
+      : `${kind} ${shellQuote(winner)} replaces settings of this one in ${where}, so they have no effect: ${what}.`;
+  const remedy = `MCO takes each file whole from the last ${kind} that writes it. Put all that you need in ${shellQuote(winner)}.`;
+  return { ...warning(message, remedy), field: 'spec' };
+}
