@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { auditCommand } from './audit.ts';
 import { checkCommand } from './check.ts';
+import { planCommand } from './plan.ts';
 import { refsCommand } from './refs.ts';
 import { releaseFinalizersCommand } from './release-finalizers.ts';
 import { restoreCommand } from './restore.ts';
@@ -20,6 +21,7 @@ export function createProgram(): Command {
     });
   for (const command of [
     auditCommand(),
+    planCommand(),
     checkCommand(),
     refsCommand(),
     restoreCommand(),

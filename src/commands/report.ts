@@ -64,6 +64,12 @@ export class Report {
     });
   }
 
+  dropWarningsOf(id: string): void {
+    for (const [key, { rule, severity }] of this.#findings) {
+      if (rule === id && severity === 'warning') this.#findings.delete(key);
+    }
+  }
+
   addNotChecked(cause: string, rule?: string): void {
     const rules = this.#notChecked.get(cause) ?? new Set();
     this.#notChecked.set(cause, rule ? rules.add(rule) : rules);

@@ -2,7 +2,7 @@ import { digestNamed } from '../view/digests.ts';
 import { versionsOf } from '../view/versions.ts';
 import type { View } from '../view/view.ts';
 import { effectOf, type Effect } from './effect.ts';
-import type { PlanOptions } from './plan-pools.ts';
+import type { PlanOptions } from './planning.ts';
 import { readSettings } from './settings.ts';
 
 /** What it costs a pool's node to go from one stored rendered config to another. */

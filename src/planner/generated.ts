@@ -11,7 +11,8 @@ import { generateKubeletConfigs } from '../mco/generated/kubelet.ts';
 import { generateRegistriesConfigs } from '../mco/generated/registries.ts';
 import type { Change } from '../view/overlay.ts';
 import { registriesIn, REGISTRY_KINDS } from '../view/registries.ts';
-import type { Sides, Views } from './sides.ts';
+import type { View } from '../view/view.ts';
+import type { Sides } from './planning.ts';
 
 /**
  * Stand-ins for what MCO generates, from each generator that the changes set off. They take the
@@ -27,7 +28,7 @@ export const POOL_SCOPED = [
 
 export async function generate(
   changes: readonly Change[],
-  { before, after }: Views,
+  { before, after }: Sides<View>,
   all: Sides<readonly Pool[]>,
   versions: readonly string[],
 ): Promise<Generated> {

@@ -4,7 +4,8 @@ import type { Pool } from '../kinds/pools.ts';
 import { memoize } from '../kube/memoize.ts';
 import { membershipOf, nodesByPool } from '../mco/membership.ts';
 import type { Change } from '../view/overlay.ts';
-import type { Sides, Views } from './sides.ts';
+import type { View } from '../view/view.ts';
+import type { Sides } from './planning.ts';
 
 export interface Move {
   readonly node: Node;
@@ -25,10 +26,10 @@ const membersOf = memoize((all: readonly Node[]) =>
 
 export async function readMembership(
   changes: readonly Change[],
-  views: Views,
+  view: View,
   pools: Sides<readonly Pool[]>,
 ): Promise<Membership> {
-  const stored = await views.before.list(nodes);
+  const stored = await view.list(nodes);
   const relabelled = changes.filter(relabelsNode);
   const labels = new Map(
     relabelled.map(({ object }) => [object.metadata.name, object.metadata.labels]),

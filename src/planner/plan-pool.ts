@@ -11,6 +11,8 @@ import type { Planning } from './planning.ts';
 import { worstOf, type Irreconcilable, type PlannedFault, type PoolPlan } from './pool-plan.ts';
 import { isWaiting, transitionsInto, type NodesTransition } from './transitions.ts';
 
+export type Unattributed = Omit<PoolPlan, 'reachedBy'>;
+
 type Judged = Effect &
   Pick<NodesTransition, 'nodes' | 'joining'> & { irreconcilable: Irreconcilable[] };
 
@@ -18,7 +20,7 @@ const FIRST_WITH_STREAMS = 422;
 const DEGRADED = ['Degraded', 'NodeDegraded', 'RenderDegraded'];
 
 /** What can be said of a pool without reading anything more. */
-export function outline(pool: Pool, planning?: Planning): Omit<PoolPlan, 'reachedBy'> {
+export function outline(pool: Pool, planning?: Planning): Unattributed {
   const stored = planning?.pools.before.find(({ name }) => name === pool.name);
   const { members, moves = [] } = planning?.membership ?? {};
   const own = members?.get(pool.name) ?? [];
@@ -53,10 +55,7 @@ export function outline(pool: Pool, planning?: Planning): Omit<PoolPlan, 'reache
   };
 }
 
-export async function planPool(
-  pool: Pool,
-  planning: Planning,
-): Promise<Omit<PoolPlan, 'reachedBy'>> {
+export async function planPool(pool: Pool, planning: Planning): Promise<Unattributed> {
   const plan = outline(pool, planning);
   const transitions = await transitionsInto(pool, planning);
   const judged = await Promise.all(transitions.map((each) => judge(each, pool, planning)));
@@ -99,11 +98,12 @@ export async function planPool(
 /** A transition's effect, unless MCO will refuse to make it. */
 async function judge(transition: NodesTransition, pool: Pool, planning: Planning): Promise<Judged> {
   const { nodes, joining, running } = transition;
-  const { view, settings } = planning;
+  const { view, settings, options } = planning;
+  const manifestsOnly = options.source === 'manifests';
   const effect = effectOf(transition, settings);
   const readRunning = async (): Promise<RenderedConfig> => {
-    if (planning.withoutBase) throw new CannotTell(MAY_BE_AN_INSTALL);
-    if (!running || planning.manifestsOnly) return effect.configs.before;
+    if (manifestsOnly && !options.hasBase) throw new CannotTell(MAY_BE_AN_INSTALL);
+    if (!running || manifestsOnly) return effect.configs.before;
     return renderFor([await digestNamed(view, running)], Math.max(...settings.releases), settings);
   };
   // A pool that has yet to render anything takes whatever it is given.

@@ -4,10 +4,23 @@ import type { View } from '../view/view.ts';
 import type { Generated } from './generated.ts';
 import type { Membership } from './members.ts';
 import type { ClusterSettings } from './settings.ts';
-import type { Sides } from './sides.ts';
+
+export interface PlanOptions {
+  readonly source: 'cluster' | 'dump' | 'manifests';
+  readonly release?: string | undefined;
+  /** The manifests as they were before are known. */
+  readonly hasBase?: boolean | undefined;
+}
+
+/** Something as it is before the changes, and after them. */
+export interface Sides<T> {
+  readonly before: T;
+  readonly after: T;
+}
 
 /** What is read once for all the pools that some changes reach. */
 export interface Planning {
+  readonly options: PlanOptions;
   readonly changes: readonly Change[];
   /** As it is before the changes. */
   readonly view: View;
@@ -17,10 +30,6 @@ export interface Planning {
   readonly membership: Membership | undefined;
   readonly generated: Generated;
   readonly settings: ClusterSettings;
-  /** The view holds manifests, and so may lack the configs that MCO itself gives every pool. */
-  readonly manifestsOnly: boolean;
-  /** Nothing says what was there before, so the manifests may be those of an install. */
-  readonly withoutBase: boolean;
   /** MachineConfigs are listed from the API server, and not from the cache. */
-  readonly consistent: boolean;
+  readonly consistent?: boolean;
 }

@@ -16,7 +16,7 @@ import type { Change } from '../view/overlay.ts';
 import { REGISTRY_KINDS } from '../view/registries.ts';
 import { POOL_SCOPED } from './generated.ts';
 import { relabelsNode, type Move } from './members.ts';
-import type { Sides } from './sides.ts';
+import type { Sides } from './planning.ts';
 
 const POOL_SCOPED_KINDS: readonly Kind[] = POOL_SCOPED.map(([, kind]) => kind);
 

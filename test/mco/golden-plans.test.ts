@@ -21,7 +21,7 @@ const spelt = ({ type, service, reload, restart }) =>
 const policiesOf = (policy) => readClusterPolicies({ spec: { nodeDisruptionPolicy: policy } });
 
 describe.each(RELEASES)('on $version, the model agrees with MCO', ({ version, number }) => {
-  // What MCO refuses in one config alone is for the validators, which test/commands/plan.test.ts adds.
+  // What MCO refuses in one config alone is for the validators, which the plan command's test adds.
   const cases = goldenPlans(version).filter(
     ({ expected }) =>
       expected.stage !== 'validate' && !expected.nodeError?.startsWith('extensions'),

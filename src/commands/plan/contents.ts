@@ -1,0 +1,161 @@
+import { isUtf8 } from 'node:buffer';
+import { structuredPatch } from 'diff';
+import { machineConfigsOf } from '../../hypershift/machine-configs.ts';
+import { machineConfigs } from '../../kinds/machine-configs.ts';
+import { nodePools } from '../../kinds/node-pools.ts';
+import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import { isRecord } from '../../kube/shape.ts';
+import { entryOf, type ConfigChange } from '../../mco/diff.ts';
+import { digest, type Entry } from '../../mco/digest.ts';
+import { PULL_SECRET } from '../../mco/disruption-policies.ts';
+import { compressionOf, type RenderedConfig } from '../../mco/render.ts';
+import { readSpec, type Spec } from '../../mco/spec.ts';
+import type { Sides } from '../../planner/planning.ts';
+import type { PoolPlan } from '../../planner/pool-plan.ts';
+import { loadNodePoolConfig } from '../../view/node-pool-configs.ts';
+import { getRecord, type View } from '../../view/view.ts';
+
+interface Side {
+  readonly pool: PoolPlan;
+  readonly view: View;
+  readonly config: RenderedConfig;
+}
+
+/** Registry credentials and private keys, wherever they are written. */
+const CREDENTIALS = /\bauths\\?["']\s*:|\bauth\\?["']\s*:\s*\\?["']|PRIVATE KEY-----/;
+const PASSWORD_HASH =
+  /\$(?:1|2[abxy]?|5|6|7|g?y|apr1|sha1|argon2\w+)\$[\w./$=,+\\-]{4,}|grub\.pbkdf2\.[\w.]+|\{S?SHA\}\S+/g;
+const SECRET_FILES = /pull-secret|^\/etc\/g?shadow-?$|\/auth\.json$|\/\.docker\/config\.json$/;
+const MAX_EDITS = 5000;
+
+/** The lines of a unified diff of what one change does, with secrets left out. */
+export async function contentDiff(
+  change: ConfigChange,
+  pool: PoolPlan,
+  views: Sides<View>,
+): Promise<string[]> {
+  const { configs } = pool;
+  if (!configs) return [];
+  const sides = (['before', 'after'] as const).map((side) => ({
+    pool,
+    view: views[side],
+    config: configs[side],
+  }));
+  const [was = '', is = ''] = await Promise.all(sides.map((side) => textOf(change, side)));
+  const isSecret = change.name === PULL_SECRET || SECRET_FILES.test(change.name);
+  if (isSecret || CREDENTIALS.test(was) || CREDENTIALS.test(is)) {
+    return ['The contents are not shown, because they hold credentials.'];
+  }
+  const patch = structuredPatch('', '', was, is, '', '', { context: 3, maxEditLength: MAX_EDITS });
+  if (!patch) return [`More than ${MAX_EDITS} lines differ.`];
+  const range = (start: number, lines: number): string =>
+    `${lines > 0 ? start : start - 1},${lines}`;
+  const lines = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
+    ...lines.map((line) => line.replace(PASSWORD_HASH, '(password hash)')),
+  ]);
+  return [...settingChanges(change, sides), ...lines];
+}
+
+/** What differs beside the contents. A password hash is a digest by now, and is only compared. */
+function settingChanges(change: ConfigChange, sides: readonly Side[]): string[] {
+  const [was, is] = sides.map(({ config }) => entryOf(config, change)?.value);
+  const spelt = (field: string, value: unknown): string => {
+    if (value === undefined) return 'unset';
+    if (field === 'mode') return `0${Number(value).toString(8)}`;
+    return JSON.stringify(isRecord(value) ? (value.name ?? value.id) : value);
+  };
+  const settings = ['mode', 'user', 'group', ...(was && is ? ['overwrite'] : []), 'enabled', 'mask']
+    .map((field) => [field, spelt(field, was?.[field]), spelt(field, is?.[field])] as const)
+    .filter(([, old, now]) => is && old !== now)
+    .map(([field, old, now]) => (was ? `${field}: ${old} -> ${now}` : `${field}: ${now}`));
+  const password = was?.passwordHash !== is?.passwordHash;
+  return password ? [...settings, 'The password changes. Its hash is not shown.'] : settings;
+}
+
+async function textOf(change: ConfigChange, side: Side): Promise<string> {
+  const { config } = side;
+  const entry = entryOf(config, change);
+  const names = entry?.from ?? config.inputs.map(({ name }) => name);
+  const specs = await specsOf(side, names);
+  const texts = new Map(specs.flatMap(showableStrings).map((text) => [digest(text), text]));
+  const reveal = (digested: unknown): string =>
+    typeof digested === 'string' && digested ? (texts.get(digested) ?? '(not available)') : '';
+  const asLines = (values: readonly string[]): string => values.map((v) => `${v}\n`).join('');
+
+  switch (change.type) {
+    case 'file':
+      return entry ? fileText(entry, specs, reveal) : '';
+    case 'unit':
+      return entry ? unitText(entry, reveal) : '';
+    case 'passwd':
+      return asLines([entry?.value.sshAuthorizedKeys ?? []].flat().map(reveal));
+    case 'kernelArguments':
+      return asLines(config.kernelArguments.map(reveal));
+    case 'extensions':
+      return asLines(config.extensions);
+    case 'kernelType':
+      return asLines([config.kernelType]);
+    case 'osImage':
+      return asLines([texts.get(config.osImageURL) ?? "(the release's own image)"]);
+    case 'membership':
+      return '';
+  }
+}
+
+/** The model holds digests, so the strings behind them are read from the configs again. */
+async function specsOf({ pool, view, config }: Side, names: readonly string[]): Promise<Spec[]> {
+  if (pool.kind === nodePools.kind) {
+    const stored = await getRecord(view, nodePools, pool);
+    const all = stored ? machineConfigsOf(await loadNodePoolConfig(view, stored)) : [];
+    return all
+      .filter(({ metadata }) => names.includes(metadata.name))
+      .map((each) => readSpec(each));
+  }
+  const bodies = config.inputs
+    .filter(({ name }) => names.includes(name))
+    .map(
+      async ({ name, standIn }) =>
+        standIn?.manifest ?? unlessCannotTell(view.get(machineConfigs, { name })),
+    );
+  return (await Promise.all(bodies)).flatMap((body) => (body ? [readSpec(body)] : []));
+}
+
+function showableStrings({ ignition, kernelArguments = [], osImageURL }: Spec): string[] {
+  const { storage, systemd, passwd } = ignition.config;
+  return [
+    ...(storage?.files ?? []).map(({ contents }) => contents?.source),
+    ...(systemd?.units ?? []).flatMap((unit) =>
+      [unit, ...(unit.dropins ?? [])].map((u) => u.contents),
+    ),
+    ...(passwd?.users ?? []).flatMap(({ sshAuthorizedKeys = [] }) => sshAuthorizedKeys),
+    ...kernelArguments,
+    osImageURL,
+  ].filter((text): text is string => Boolean(text));
+}
+
+function fileText(
+  file: Entry,
+  specs: readonly Spec[],
+  reveal: (digest: unknown) => string,
+): string {
+  const { contents } = file.value;
+  if (!file.source || !isRecord(contents)) return '';
+  const compression = compressionOf(file) === 'gzip' ? 'gzip' : undefined;
+  const decoded = specs.at(-1)?.decoder.decode({ source: reveal(contents.source), compression });
+  if (!decoded || 'failure' in decoded) return '(contents that cannot be decoded)\n';
+  const bytes = decoded.bytes();
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  return `(${bytes.length} bytes of binary data, SHA-256 ${decoded.digest()})\n`;
+}
+
+/** As `systemctl cat` shows it. */
+function unitText({ key, value }: Entry, reveal: (digest: unknown) => string): string {
+  const dropins = [value.dropins].flat().filter(isRecord);
+  return [
+    reveal(value.contents),
+    ...dropins.map(({ name, contents }) => `# ${key}.d/${String(name)}\n${reveal(contents)}`),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

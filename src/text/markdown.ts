@@ -1,0 +1,30 @@
+import { printable } from './escape.ts';
+
+/** Words and punctuation that Markdown, and a forge's mentions and links, leave alone. */
+const INERT = /^\(?(?!www\.)[a-z\d][a-z\d.'-]*\)?[,.;:]?$/i;
+
+function backticksAround(text: string, least: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((max, run) => Math.max(max, run.length), 0);
+  return '`'.repeat(Math.max(least, longest + 1));
+}
+
+export function codeSpan(text: string): string {
+  const ticks = backticksAround(text, 1);
+  const padding = text.includes('`') ? ' ' : '';
+  return ticks + padding + printable(text) + padding + ticks;
+}
+
+export function codeBlock(text: string, language: string): string {
+  const fence = backticksAround(text, 3);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+/** A sentence that may hold a user's text, with each word that could be markup set as code. */
+export function prose(text: string): string {
+  return text.replace(/[^ ]+/g, (word) => (INERT.test(word) ? word : codeSpan(word)));
+}
+
+/** A pipe ends a cell even inside a code span. */
+export function tableRow(cells: readonly string[]): string {
+  return `| ${cells.map((cell) => cell.replace(/\\*\|/g, '\\|')).join(' | ')} |`;
+}
