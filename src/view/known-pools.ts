@@ -1,25 +1,35 @@
 import { pools, type Pool } from '../kinds/pools.ts';
+import { apiVersionOf } from '../kube/api-resource.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import { readObject } from '../kube/object.ts';
+import { readObject, type KubeObject } from '../kube/object.ts';
 import { NODE_ROLE_PREFIX } from '../mco/membership.ts';
-import { MCO_GROUP, ROLE_LABEL } from '../mco/names.ts';
+import { isBuiltInPool, MCO_GROUP, ROLE_LABEL } from '../mco/names.ts';
 import type { View } from './view.ts';
 
-/** As the operator creates them. */
-const BUILT_IN = ['master', 'worker'].map((name) =>
-  pools.transform(
-    readObject({
-      metadata: {
-        name,
-        labels: { [`${MCO_GROUP}/mco-built-in`]: '', [`pools.operator.${MCO_GROUP}/${name}`]: '' },
-      },
-      spec: {
-        machineConfigSelector: { matchLabels: { [ROLE_LABEL]: name } },
-        nodeSelector: { matchLabels: { [NODE_ROLE_PREFIX + name]: '' } },
-      },
-    }),
-  ),
-);
+/** Followed by a pool's name, it is the label by which a KubeletConfig usually selects that pool. */
+export const POOL_LABEL = `pools.operator.${MCO_GROUP}/`;
+
+/** A built-in pool as the operator creates it, or a custom one, which takes the workers' configs too. */
+export function usualPool(name: string): KubeObject {
+  const isBuiltIn = isBuiltInPool(name);
+  const labels = {
+    [POOL_LABEL + name]: '',
+    ...(isBuiltIn && { [`${MCO_GROUP}/mco-built-in`]: '' }),
+  };
+  return readObject({
+    apiVersion: apiVersionOf(pools),
+    kind: pools.kind,
+    metadata: { name, labels },
+    spec: {
+      machineConfigSelector: isBuiltIn
+        ? { matchLabels: { [ROLE_LABEL]: name } }
+        : { matchExpressions: [{ key: ROLE_LABEL, operator: 'In', values: ['worker', name] }] },
+      nodeSelector: { matchLabels: { [NODE_ROLE_PREFIX + name]: '' } },
+    },
+  });
+}
+
+const BUILT_IN = ['master', 'worker'].map(usualPool).map(pools.transform);
 
 /**
  * The pools in a view, with master and worker: every cluster has those two, even if a dump or a

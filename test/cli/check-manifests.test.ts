@@ -439,6 +439,47 @@ describe('--base', () => {
     });
   });
 
+  test("each cluster's folder is compared with its own past", async () => {
+    const files = {
+      'base/a/x.yaml': bad,
+      'base/b/x.yaml': good,
+      'new/a/x.yaml': bad,
+      'new/b/x.yaml': good,
+    };
+    expect(await compare(files)).toMatchObject({ errors: [], unplanned: [] });
+    const edited = await compare({
+      ...files,
+      'new/a/x.yaml': { ...other, metadata: good.metadata },
+    });
+    expect(edited.unplanned).toEqual([
+      'new/a/x.yaml:1: new/b/x.yaml also has MachineConfig 50-a, and only that one is planned',
+    ]);
+  });
+
+  test.each([[[]], [['--from', './dump.yaml']]])(
+    'a worker pool with only a few fields keeps the rest, with %j',
+    async (flags) => {
+      const worker = (labels, spec) => ({
+        ...o.pool('worker'),
+        metadata: { name: 'worker', labels },
+        spec,
+      });
+      const dump = cluster.with(1, o.withMetadata(cluster[1], { labels: { old: '', manual: '' } }));
+      const files = {
+        'base/a.yaml': worker({ old: '' }),
+        'new/a.yaml': worker({}, { paused: true }),
+        'dump.yaml': dump,
+      };
+      const { run, findings } = await compare(files, ...flags);
+      const [{ object, oldObject }] = run.changes;
+      expect(findings).toEqual([]);
+      expect(object.spec).toEqual({ ...oldObject.spec, paused: true });
+      expect(object.spec.machineConfigSelector).toBeDefined();
+      expect({ ...object.metadata.labels, old: '' }).toEqual(oldObject.metadata.labels);
+      expect(object.metadata.labels).not.toHaveProperty('old');
+    },
+  );
+
   test('mending a broken file passes', async () => {
     const files = { 'base/a.yaml': `${toYaml(good)}a: [`, 'new/a.yaml': good };
     expect(await compare(files)).toMatchObject({

@@ -1,7 +1,9 @@
 // What `--base`, the manifests as they were, says about a run.
 import { KINDS } from '../../kinds/index.ts';
 import { machineConfigs } from '../../kinds/machine-configs.ts';
-import type { Skipped, SourceFile } from '../../view/files/manifests.ts';
+import type { KubeObject } from '../../kube/object.ts';
+import type { SourceFile } from '../../view/files/entries.ts';
+import type { Skipped } from '../../view/files/manifests.ts';
 import { mentions } from '../../view/files/signs.ts';
 import { isButane } from '../../view/files/templates.ts';
 import { isFragment } from './partial.ts';
@@ -18,6 +20,13 @@ export function storedBy({ proposals }: Side): Proposal[] {
   return proposals.filter(
     (each) => each.object && !each.skipped && each.intent !== 'delete' && !isFragment(each),
   );
+}
+
+/** Finds what the same file said of the same object. */
+export function earlierIn(base: Side | undefined): (now: Proposal) => KubeObject | undefined {
+  const placeOf = (each: Proposal): string => `${identityOf(each)} ${each.file.inside}`;
+  const objects = new Map((base ? storedBy(base) : []).map((each) => [placeOf(each), each.object]));
+  return (now) => objects.get(placeOf(now));
 }
 
 /** Tells whether a file is new, or differs from what it was. */
@@ -44,7 +53,9 @@ export function removals(base: Side, now: Side): Proposal[] {
   const unnamed = now.proposals.filter(({ placeholders }) =>
     placeholders.some((field) => field.startsWith('metadata.name')),
   );
-  const unread = [...now.unread, ...unnamed].map(({ file }) => file).filter(hasChanged);
+  const unread = [...new Set([...now.unread, ...unnamed].map(({ file }) => file))].filter(
+    hasChanged,
+  );
 
   return [...gone.values()]
     .filter((each) => !present.has(identityOf(each)))

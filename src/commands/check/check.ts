@@ -54,7 +54,7 @@ export async function check(input: CheckInput, options: CheckOptions): Promise<R
     ...(base && !options.delete ? removals(base, current) : []),
   ];
   const stored = input.cluster ?? standInFor(proposals, base);
-  const steps = await stepsFor(proposals, stored, source);
+  const steps = await stepsFor(proposals, stored, source, base);
   const changes = steps.flatMap(({ change, skipped }) => (change && !skipped ? change : []));
 
   const report = new Report();
@@ -72,10 +72,7 @@ export async function check(input: CheckInput, options: CheckOptions): Promise<R
     unplanned: unplanned(steps, current, base),
   };
 
-  // With nothing to compare with, every manifest is new, and a warning of a reboot would be noise.
-  const hasBaseline = input.cluster ?? base;
-  const rules = options.policy.rules.filter(({ id }) => hasBaseline ?? id !== 'pool-rollout');
-  const examined = await reviewInTurn(steps, run, { ...options.policy, rules });
+  const examined = await reviewInTurn(steps, run, options.policy);
   account(report, { steps, examined, current, base, isDelete: options.delete });
   return run;
 }

@@ -1,5 +1,7 @@
 // What a run looked at, and what it left out.
 import { isDeepStrictEqual } from 'node:util';
+import { memoize } from '../../kube/memoize.ts';
+import type { SourceFile } from '../../view/files/entries.ts';
 import type { Skipped } from '../../view/files/manifests.ts';
 import { showsSign } from '../../view/files/signs.ts';
 import { isButane } from '../../view/files/templates.ts';
@@ -78,9 +80,14 @@ function lostFrom(base: Side | undefined, current: Side): Skipped[] {
   );
 }
 
-function mayBeOurs({ file: { inside, text } }: Skipped): boolean {
-  return !inside || text === undefined || isButane(text) || showsSign(text, JUDGED_KINDS);
+function mayBeOurs({ file }: Skipped): boolean {
+  return mayHoldOurs(file);
 }
+
+const mayHoldOurs = memoize(
+  ({ inside, text }: SourceFile): boolean =>
+    !inside || text === undefined || isButane(text) || showsSign(text, JUDGED_KINDS),
+);
 
 function describe({ file, line, reason, failsRun }: Skipped): string {
   const place = line === undefined ? file.path : `${file.path}:${line}`;

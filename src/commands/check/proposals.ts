@@ -54,7 +54,7 @@ export function propose(manifest: Manifest, namespace: string): Proposal {
 
   const isTemplate = isOurs && placeholders.length > 0;
   const unfilled = isTemplate
-    ? { file, line, reason: howToRender(file.path, file.text ?? ''), failsRun: false }
+    ? { file, line, reason: howToRender(file), failsRun: false }
     : undefined;
   const refusals = isOurs && intent !== 'delete' ? refusedByApiServer(kind, document) : [];
   try {

@@ -4,21 +4,20 @@ import { machineConfigs } from '../../kinds/machine-configs.ts';
 import { nodePools } from '../../kinds/node-pools.ts';
 import { nodes } from '../../kinds/nodes.ts';
 import { pools } from '../../kinds/pools.ts';
-import { apiVersionOf } from '../../kube/api-resource.ts';
 import { CannotTell } from '../../kube/cannot-tell.ts';
-import { readObject, type KubeObject } from '../../kube/object.ts';
+import type { KubeObject } from '../../kube/object.ts';
 import { selects } from '../../kube/selector.ts';
-import { isRendered, MCO_GROUP, ROLE_LABEL } from '../../mco/names.ts';
+import { isBuiltInPool, isRendered, ROLE_LABEL } from '../../mco/names.ts';
 import { valueAt } from '../../view/files/documents.ts';
+import { POOL_LABEL, usualPool } from '../../view/known-pools.ts';
 import type { Change } from '../../view/overlay.ts';
 import { Snapshot } from '../../view/snapshot.ts';
 import type { View } from '../../view/view.ts';
 import type { Report } from '../report.ts';
 import { JUDGED_KINDS } from './proposals.ts';
+import { replacing } from './replacing.ts';
 
 const NEEDS_CLUSTER = 'what depends on the cluster needs --live or --from';
-const POOL_LABEL = `pools.operator.${MCO_GROUP}/`;
-const BUILT_IN_POOLS = ['master', 'worker'];
 /** A repository that has none of these says nothing of the cluster's. */
 const OFTEN_ELSEWHERE: readonly Kind[] = [nodes, nodePools, configMaps];
 
@@ -33,7 +32,7 @@ export function standInCluster(
   const storedKinds = new Set(stored.map(({ kind }) => kind));
   const isKnown = (kind: Kind): boolean =>
     kind.optional ?? (JUDGED_KINDS.includes(kind) ? !OFTEN_ELSEWHERE.includes(kind) : false);
-  return new Snapshot([...impliedPools([...stored, ...written]), ...stored], {
+  return new Snapshot([...impliedPools([...stored, ...written]), ...stored.map(asApplied)], {
     ofList: (kind, { consistent }) =>
       !consistent && (isKnown(kind) || (!kind.withLabels && storedKinds.has(kind.kind)))
         ? undefined
@@ -41,6 +40,14 @@ export function standInCluster(
     ofObject: (kind, { name }, found) =>
       found || (isKnown(kind) && !isRendered(name)) ? undefined : NEEDS_CLUSTER,
   });
+}
+
+/** A manifest for a built-in pool was applied over the operator's own. */
+function asApplied(object: KubeObject): KubeObject {
+  const { name } = object.metadata;
+  return object.kind === pools.kind && isBuiltInPool(name)
+    ? replacing(usualPool(name), object)
+    : object;
 }
 
 function impliedPools(objects: readonly KubeObject[]): KubeObject[] {
@@ -58,27 +65,7 @@ function impliedPools(objects: readonly KubeObject[]): KubeObject[] {
   const custom = [...roles, ...selected].filter(
     (name) => name && !declared.some((pool) => pool.name === name),
   );
-  return [...new Set([...BUILT_IN_POOLS, ...custom])].map(usualPool);
-}
-
-/** A custom pool takes the workers' configs beside its own. */
-function usualPool(name: string): KubeObject {
-  const isBuiltIn = BUILT_IN_POOLS.includes(name);
-  const labels = {
-    [POOL_LABEL + name]: '',
-    ...(isBuiltIn && { [`${MCO_GROUP}/mco-built-in`]: '' }),
-  };
-  return readObject({
-    apiVersion: apiVersionOf(pools),
-    kind: pools.kind,
-    metadata: { name, labels },
-    spec: {
-      machineConfigSelector: isBuiltIn
-        ? { matchLabels: { [ROLE_LABEL]: name } }
-        : { matchExpressions: [{ key: ROLE_LABEL, operator: 'In', values: ['worker', name] }] },
-      nodeSelector: { matchLabels: { [`node-role.kubernetes.io/${name}`]: '' } },
-    },
-  });
+  return [...new Set(['master', 'worker', ...custom])].map(usualPool);
 }
 
 /** Where nothing is known of a kind that the run writes, what it writes stands for all of them. */

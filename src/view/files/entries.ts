@@ -17,6 +17,12 @@ export interface Entry {
   text(): Promise<string>;
 }
 
+/** An entry that has been read. */
+export interface SourceFile extends Pick<Entry, 'path' | 'inside'> {
+  /** Undefined if it could not be opened. */
+  readonly text: string | undefined;
+}
+
 /** What cannot be opened and has no extension may be a whole folder of manifests. */
 export function mayHoldObjects({ inside, isClosed = false }: Entry): boolean {
   return !inside || /\.(ya?ml|json)(\.gz)?$/i.test(inside) || (isClosed && !extname(inside));

@@ -11,16 +11,17 @@ import {
   valueAt,
   type Document,
 } from './documents.ts';
-import { describeFileError, entriesAt, mayHoldObjects, type Entry } from './entries.ts';
+import {
+  describeFileError,
+  entriesAt,
+  mayHoldObjects,
+  type Entry,
+  type SourceFile,
+} from './entries.ts';
 import { patchFilesIn } from './kustomization.ts';
 import { describeMisspelling, showsSign } from './signs.ts';
 import { howToRender, isButane, isTemplate, isTemplateFile, placeholdersIn } from './templates.ts';
 import { unwrap, type Unwrapped, type Wrapping } from './wrappers.ts';
-
-export interface SourceFile extends Pick<Entry, 'path' | 'inside'> {
-  /** Undefined if it could not be opened. */
-  readonly text: string | undefined;
-}
 
 /** An object as its author wrote it. Nothing about its shape has been checked. */
 export interface Manifest extends Wrapping {
@@ -81,7 +82,7 @@ class ManifestReader {
       file = { path, inside, text };
       if (isWanted) this.#readText(file, text);
       else if (showsSign(text, this.judged) || isButane(text)) {
-        this.#skip(file, howToRender(path, text));
+        this.#skip(file, howToRender(file));
       }
     } catch (error) {
       this.#noteLoss(file, error);
@@ -113,11 +114,11 @@ class ManifestReader {
   }
 
   #readObject(file: SourceFile, item: Document): void {
-    const { path, inside, text = '' } = file;
+    const { inside, text = '' } = file;
     const top = { intent: 'replace', line: this.#lines.get(item) ?? 1 } as const;
     const onLoss = (error: unknown, inner: string, line: number): void => {
       const cause = `in the manifests that this holds as text, ${describeFileError(error)}`;
-      if (isTemplate(inner)) this.#skip(file, howToRender(path, text), line);
+      if (isTemplate(inner)) this.#skip(file, howToRender(file), line);
       else this.#skip(file, cause, line, !(error instanceof Overwritten));
     };
     const all = [...unwrap(item, top, { judged: this.judged, lines: this.#lines, onLoss })];
@@ -125,7 +126,7 @@ class ManifestReader {
     this.#take(file, { ...top, kind: kindOf(typeOf(item)), document: item });
 
     if (item.kind) for (const each of wrapped) this.#take(file, each);
-    else if (item.variant && isButane(text)) this.#skip(file, howToRender(path, text));
+    else if (item.variant && isButane(text)) this.#skip(file, howToRender(file));
     // In Ansible's tasks or a chart's values, nothing says what is done with an object.
     else if (!inside || wrapped.some(({ kind }) => kind && this.judged.includes(kind))) {
       this.#skip(file, 'it is not a Kubernetes object');
@@ -149,13 +150,13 @@ class ManifestReader {
   }
 
   #noteLoss(file: SourceFile, error: unknown): void {
-    const { path, inside, text = '' } = file;
+    const { inside, text = '' } = file;
     const cause = describeFileError(error);
     const isOurs = this.#isOurs(file) || isButane(text);
     if (error instanceof Overwritten) {
       if (isOurs) this.#skip(file, cause);
     } else if (isOurs && (isTemplate(text) || isButane(text))) {
-      this.#skip(file, howToRender(path, text), undefined, !inside);
+      this.#skip(file, howToRender(file), undefined, !inside);
     } else this.#skip(file, cause, undefined, isOurs);
   }
 

@@ -1,7 +1,9 @@
 // Sources that another program has to turn into manifests before they can be judged.
+import { memoize } from '../../kube/memoize.ts';
 import { isRecord } from '../../kube/shape.ts';
 import { shellQuote } from '../../text/escape.ts';
 import type { Document } from './documents.ts';
+import type { SourceFile } from './entries.ts';
 
 /** Helm, Jinja and ACM; then envsubst, shell scripts, OpenShift Templates, ZTP and kustomize. */
 const BRACES = String.raw`\{\{.*\}\}|\{%.*%\}`;
@@ -78,7 +80,7 @@ function shortLines(text: string): string[] {
 }
 
 /** Names the kind of source, with the command that makes manifests of it. */
-export function howToRender(path: string, text: string): string {
+export const howToRender = memoize(({ path, text = '' }: SourceFile): string => {
   const file = path.startsWith('<') ? 'FILE' : shellQuote(path);
   const pipe = (what: string, command: string): string =>
     `it is ${what}. Run: ${command} | poolguard check -f -`;
@@ -103,4 +105,4 @@ export function howToRender(path: string, text: string): string {
   return /\{\{|\{%/.test(text)
     ? pipe('a Jinja template', `jinja2 ${file} VALUES.yaml`)
     : pipe('a template with $name placeholders', `envsubst < ${file}`);
-}
+});

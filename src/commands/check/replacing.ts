@@ -1,0 +1,63 @@
+import { OWN_PREFIX } from '../../kinds/machine-configs.ts';
+import { pools } from '../../kinds/pools.ts';
+import { LAST_APPLIED, type KubeObject } from '../../kube/object.ts';
+import { isRecord } from '../../kube/shape.ts';
+import { SUFFIX_ANNOTATION } from '../../mco/generated/pool-scoped-config.ts';
+import { isBuiltInPool } from '../../mco/names.ts';
+import { usualPool } from '../../view/known-pools.ts';
+
+/**
+ * The manifest, with what the API server, the operator and `oc annotate` have put on the stored
+ * object, all of which `oc apply` leaves alone.
+ * @param earlier The manifest as it was, if that is known.
+ */
+export function replacing(
+  stored: KubeObject,
+  manifest: KubeObject,
+  earlier?: KubeObject,
+): KubeObject {
+  const { uid, creationTimestamp, deletionTimestamp, ownerReferences, annotations } =
+    stored.metadata;
+  const kept = Object.entries(annotations).filter(
+    ([key]) => key.startsWith(OWN_PREFIX) || key === SUFFIX_ANNOTATION,
+  );
+  const metadata = {
+    ...manifest.metadata,
+    uid,
+    creationTimestamp,
+    deletionTimestamp,
+    ownerReferences,
+    annotations: { ...Object.fromEntries(kept), ...manifest.metadata.annotations },
+  };
+  const object = { ...manifest, metadata, status: stored.status };
+  return stored.kind === pools.kind ? replacingPool(stored, object, earlier) : object;
+}
+
+/** A repository's master or worker pool often has only `paused` or `maxUnavailable`. */
+function replacingPool(stored: KubeObject, manifest: KubeObject, earlier?: KubeObject): KubeObject {
+  const { name, labels, annotations } = stored.metadata;
+  const { configuration, machineConfigSelector, nodeSelector } = specOf(stored);
+  const given = specOf(manifest);
+  if (!isBuiltInPool(name)) return { ...manifest, spec: { configuration, ...given } };
+
+  const isPartial = !given.machineConfigSelector && !given.nodeSelector;
+  const wasApplied = (key: string): boolean =>
+    earlier
+      ? key in earlier.metadata.labels
+      : (annotations[LAST_APPLIED] ?? '').includes(`"${key}":`);
+  const kept = Object.entries(labels).filter(
+    ([key]) => key in usualPool(name).metadata.labels || (isPartial && !wasApplied(key)),
+  );
+  return {
+    ...manifest,
+    metadata: {
+      ...manifest.metadata,
+      labels: { ...Object.fromEntries(kept), ...manifest.metadata.labels },
+    },
+    spec: { configuration, ...(isPartial && { machineConfigSelector, nodeSelector }), ...given },
+  };
+}
+
+function specOf({ spec }: KubeObject): Record<string, unknown> {
+  return isRecord(spec) ? spec : {};
+}
