@@ -102,9 +102,11 @@ function hasPartIn(fault: PlannedFault, plan: PoolPlan, { change }: ReviewContex
   const isInRun = (config: string): boolean =>
     plan.reachedBy.some((ref) => ref.kind === machineConfigs.kind && ref.name === config);
   if (change.kind === pools) return !fault.stored && plan.name === name && !configs.some(isInRun);
-  if (configs.includes(name)) {
-    return change.operation !== 'DELETE' && showsOnlyInMerge(fault, change.object);
-  }
+  const isWritten = change.operation !== 'DELETE';
+  if (configs.includes(name)) return isWritten && showsOnlyInMerge(fault, change.object);
+  // These name the largest entry and the unreadable version, which may be another config's.
+  if (fault.type === 'too-large') return isWritten && !fault.stored;
+  if (fault.type === 'unreadable-registries' && fieldOf(change.object, fault)) return true;
   // It overrode the file, and no longer does.
   const writers = plan.configs?.before.entries['storage.files'].get(fault.path)?.from;
   return !fault.stored && (writers?.includes(name) ?? false);

@@ -433,6 +433,15 @@ export const cases = [
     cluster: [...on('4.20.0'), o.machineConfig('10-other', compressed)],
     create: mc(file()),
   },
+  ...[
+    ['denied', 700_000],
+    ['allowed', 500_000],
+  ].map(([verdict, bytes]) => ({
+    verdict,
+    name: `${bytes} bytes more in a pool that has 900000`,
+    cluster: [...cluster, o.machineConfig('10-other', source(`data:,${'a'.repeat(900_000)}`))],
+    create: mc(file({ path: '/etc/b', contents: { source: `data:,${'b'.repeat(bytes)}` } })),
+  })),
   {
     verdict: 'warned',
     name: 'an edit that leaves a clash as it was',
