@@ -37,6 +37,8 @@ export function faultId({ type, path, other }: MergedFault): string {
 
 export const FORCE_FILE = '/run/machine-config-daemon-force';
 const UNIT_DIRECTORY = '/etc/systemd/system';
+/** No real path is as deep. */
+const MAX_DEPTH = 32;
 /** etcd's limit for one object. */
 const MAX_RENDERED_BYTES = 1.5 * 2 ** 20;
 
@@ -81,9 +83,10 @@ function gzipFault({ key, from }: Entry, { inputs }: RenderedConfig): MergedFaul
   return own && compressionOf(own) === undefined ? 'inherited-gzip' : 'not-gzip';
 }
 
-const ancestorsOf = memoize(({ key }: Entry): string[] =>
-  [...key.matchAll(/(?<!^)\//g)].map(({ index }) => key.slice(0, index)),
-);
+const ancestorsOf = memoize(({ key }: Entry): string[] => {
+  const segments = key.split('/', MAX_DEPTH);
+  return segments.slice(2).map((_, depth) => segments.slice(0, depth + 2).join('/'));
+});
 
 function pathFaults({ entries }: RenderedConfig): MergedFault[] {
   const [files, links] = [entries['storage.files'], entries['storage.links']];
@@ -95,6 +98,7 @@ function pathFaults({ entries }: RenderedConfig): MergedFault[] {
       const type = files.has(ancestor) ? 'beneath-file' : 'beneath-link';
       const other = { name: ancestor, from: parent.from };
       faults.push({ type, path: file.key, from: file.from, other });
+      break;
     }
   }
   return faults;

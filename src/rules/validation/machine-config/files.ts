@@ -89,11 +89,26 @@ function validateLinks(
     major === 2
       ? 'starts with the path of a link in this config'
       : 'lies under a link that this config makes';
+  const beneath = extending(
+    prefixes,
+    nodes.map(([{ path = '' }]) => path),
+  );
   for (const [{ path = '' }, field] of nodes) {
-    if (prefixes.some((prefix) => path.startsWith(prefix) && path !== prefix)) {
-      findings.error(`${field}.path`, problem, "Write to the link's target instead.", {
-        value: path,
-      });
-    }
+    if (!beneath.has(path)) continue;
+    findings.error(`${field}.path`, problem, "Write to the link's target instead.", {
+      value: path,
+    });
   }
+}
+
+/** The paths that are longer than a prefix of theirs. Sorted, they follow it without a gap. */
+function extending(prefixes: readonly string[], paths: readonly string[]): Set<string> {
+  const isPrefix = new Set(prefixes);
+  const found = new Set<string>();
+  let open: string | undefined;
+  for (const text of [...new Set([...prefixes, ...paths])].sort()) {
+    if (open !== undefined && text.startsWith(open)) found.add(text);
+    else open = isPrefix.has(text) ? text : undefined;
+  }
+  return found;
 }

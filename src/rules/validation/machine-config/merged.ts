@@ -1,3 +1,4 @@
+import { memoize } from '../../../kube/memoize.ts';
 import type { Unstructured } from '../../../kube/object.ts';
 import type { DigestedConfig } from '../../../mco/digest.ts';
 import { CONFIG } from '../../../mco/ignition/decode.ts';
@@ -10,7 +11,7 @@ import { holdsUrl, quote } from '../../../text/escape.ts';
 import { named } from '../../../text/phrases.ts';
 import type { FieldFindings } from '../field-findings.ts';
 import { EMBED } from './resources.ts';
-import { asWritten, type Entry } from './written.ts';
+import { asWritten, type Entry, type Written } from './written.ts';
 
 type FaultType = MergedFault['type'];
 
@@ -102,8 +103,12 @@ export function showsOnlyInMerge(fault: MergedFault, manifest: Unstructured): bo
   return configsIn(fault).length > 1 || OF_THE_POOL.includes(fault.type);
 }
 
-function fileIn(manifest: Unstructured, path: string | undefined): Entry<IgnitionFile> | undefined {
-  return asWritten(readSpec(manifest)).effectiveFiles.find(([file]) => file.path === path);
+const filesByPath = memoize(
+  ({ effectiveFiles }: Written) => new Map(effectiveFiles.map((entry) => [entry[0].path, entry])),
+);
+
+function fileIn(manifest: Unstructured, path: string): Entry<IgnitionFile> | undefined {
+  return filesByPath(asWritten(readSpec(manifest))).get(path);
 }
 
 /** Where a config has its part in a fault. Undefined if the file is another's. */
