@@ -2,14 +2,10 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { dump } from 'js-yaml';
-import { BUNDLE } from '../sandbox/poolguard.ts';
 import { run } from '../sandbox/processes.ts';
 import { MCO_GROUP } from '../src/mco/names.ts';
-import { record } from './measure.ts';
+import { record, timeCommand } from './measure.ts';
 import { node, pool, rendered } from './objects.ts';
-
-const REPORT_PEAK =
-  'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 
 /** Audits a must-gather of 2,000 Nodes, 500 configs of 200 KB and 1 GB of logs, with one config lost. */
 export async function benchDump(): Promise<void> {
@@ -44,15 +40,13 @@ export async function benchDump(): Promise<void> {
   await run('tar', ['-czf', 'dump.tar.gz', 'dump'], { cwd: root });
 
   for (const from of ['dump', 'dump.tar.gz']) {
-    const began = performance.now();
-    const { stdout, stderr } = await run(
-      process.execPath,
-      ['--import', REPORT_PEAK, BUNDLE, 'audit', '--from', from],
-      { cwd: root },
-    );
-    const [seconds, peak] = [(performance.now() - began) / 1000, Number(stderr) / 1024];
+    const {
+      stdout,
+      seconds,
+      peakMiB: peak,
+    } = await timeCommand(['audit', '--from', join(root, from)]);
     if (!stdout.includes('rendered-worker-lost is gone')) {
-      throw new Error(`the audit missed the lost config: ${stderr}`);
+      throw new Error(`the audit missed the lost config: ${stdout}`);
     }
     record(
       `\`audit --from ${from}\``,

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { CONTROL_PLANE, howToGet, installPrograms } from '../sandbox/binaries.ts';
 import { benchCheck } from './check.ts';
+import { benchAudit } from './audit.ts';
 import { benchDump } from './dump.ts';
 import { interleave, median, memoryMiB, ms, record } from './measure.ts';
 import { Rig } from './rig.ts';
@@ -16,6 +17,7 @@ const { values: flags } = parseArgs({
   options: {
     sizes: { type: 'string', default: '50,500,2000,5000' },
     'soak-minutes': { type: 'string', default: '10' },
+    'skip-audit': { type: 'boolean', default: false },
     'skip-dump': { type: 'boolean', default: false },
   },
 });
@@ -96,6 +98,7 @@ console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model ?
 console.log('| Measure | Figure | Target | |\n|---|---|---|---|');
 if (!flags['skip-dump']) await benchDump();
 await benchCheck();
+if (!flags['skip-audit']) await benchAudit();
 
 const rig = await Rig.start();
 for (const size of flags.sizes.split(',').map(Number)) {

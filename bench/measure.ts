@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { BUNDLE } from '../sandbox/poolguard.ts';
+import { run } from '../sandbox/processes.ts';
 
 export function ms(value: number): string {
   return `${value.toFixed(value < 100 ? 1 : 0)} ms`;
@@ -27,6 +29,25 @@ export async function interleave<Name extends string>(
     Name,
     number
   >;
+}
+
+const REPORT_PEAK =
+  'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+
+/** Runs the built command line once. */
+export async function timeCommand(
+  args: string[],
+): Promise<{ stdout: string; seconds: number; peakMiB: number }> {
+  const began = performance.now();
+  const { stdout, stderr } = await run(process.execPath, [
+    '--import',
+    REPORT_PEAK,
+    BUNDLE,
+    ...args,
+  ]);
+  const [seconds, peakMiB] = [(performance.now() - began) / 1000, Number(stderr) / 1024];
+  if (Number.isNaN(peakMiB)) throw new Error(stderr);
+  return { stdout, seconds, peakMiB };
 }
 
 /** Linux only. */

@@ -1,5 +1,6 @@
-import { Command } from 'commander';
-import { audit, isAuditable } from '../commands/audit.ts';
+import { Command, Option } from 'commander';
+import { audit } from '../commands/audit/audit.ts';
+import { findArchivedConfigs } from '../commands/installation.ts';
 import { openView, type ViewFlags } from './connect.ts';
 import {
   clusterOptions,
@@ -7,25 +8,32 @@ import {
   fromOption,
   outputOption,
   policyFrom,
+  releaseNumber,
   ruleOption,
   withOptions,
   type RuleFlags,
 } from './options.ts';
-import { printReport, type Format } from './print-report.ts';
+import { printAudit } from './print-audit.ts';
+import type { Format } from './print-report.ts';
 
 export function auditCommand(): Command {
   return withOptions(
     new Command('audit'),
     fromOption(),
+    new Option(
+      '--upgrade-to <X.Y>',
+      'also say whether the cluster is ready for this release',
+    ).argParser(releaseNumber),
     outputOption('json'),
     ruleOption(),
     ...clusterOptions(),
   )
-    .description('Find the damage that a cluster or a dump already has; changes nothing')
+    .description('Say why a pool is stuck, and what else is damaged; changes nothing')
     .addHelpText(
       'after',
       examples(
         'poolguard audit',
+        'poolguard audit --upgrade-to 4.20',
         'poolguard audit --from must-gather.tar.gz',
         'oc get nodes,mcp,mc -o yaml | poolguard audit --from - -o json',
       ),
@@ -33,18 +41,27 @@ export function auditCommand(): Command {
     .action(run);
 }
 
-async function run(flags: ViewFlags & RuleFlags & { output: Format }): Promise<void> {
-  const { view, broken } = await openView(flags);
-  const report = await audit(view, policyFrom(flags), {
-    now: new Date(),
+interface Flags extends ViewFlags, RuleFlags {
+  readonly output: Format;
+  readonly upgradeTo?: string;
+}
+
+async function run(flags: Flags): Promise<void> {
+  const { view, api, broken, collectedAt } = await openView(flags);
+  const archived = api && (await findArchivedConfigs(api));
+  const result = await audit(view, policyFrom(flags), {
+    now: collectedAt ?? new Date(),
     source: flags.from === undefined ? 'cluster' : 'dump',
+    upgradeTo: flags.upgradeTo,
+    isArchived: (config) => archived?.includes(config) ?? false,
   });
-  if (!(await isAuditable(view))) {
+  const { report, examined } = result;
+  if (Object.keys(examined).length === 0) {
     const cause = broken[0] ?? (flags.from === undefined ? report.notChecked[0] : undefined);
     throw new Error(
       `nothing to audit in ${flags.from?.join(', ') ?? 'this cluster'}: ${cause ?? 'it holds no Nodes, pools, MachineConfigs or NodePools'}`,
     );
   }
   for (const file of broken) report.addNotChecked(file);
-  printReport(report, flags.output);
+  printAudit(result, flags.output, collectedAt);
 }

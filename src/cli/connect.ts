@@ -29,6 +29,8 @@ export interface ViewFlags extends ClusterChoice {
 
 export interface Opened {
   readonly view: View;
+  /** Set for a cluster. */
+  readonly api?: ApiClient;
   /** The files of a dump that could not be read. */
   readonly broken: readonly string[];
   /** It is a dump, and holds no object of a kind that poolguard reads. */
@@ -39,7 +41,10 @@ export interface Opened {
 
 /** The dump that `--from` names, or else the cluster. */
 export async function openView(source: ViewFlags): Promise<Opened> {
-  if (source.from === undefined) return { view: new ApiView(await connect(source)), broken: [] };
+  if (source.from === undefined) {
+    const api = await connect(source);
+    return { view: new ApiView(api), api, broken: [] };
+  }
   const progress = new Progress();
   try {
     return await loadDump(source.from, { onFile: () => progress.step() });

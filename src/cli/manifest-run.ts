@@ -1,5 +1,5 @@
 // What `check` and `plan` share: their flags, and the run that those describe.
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import { check, type Run } from '../commands/check/check.ts';
 import { JUDGED_KINDS } from '../commands/check/proposals.ts';
 import { loadKubeConfig } from '../kube/client/kubeconfig.ts';
@@ -10,6 +10,7 @@ import {
   fromOption,
   namespaceName,
   policyFrom,
+  releaseNumber,
   repeatable,
   ruleOption,
   type RuleFlags,
@@ -93,9 +94,4 @@ async function openCluster(flags: ManifestFlags): Promise<Opened | undefined> {
 function contextNamespace(flags: ManifestFlags): string {
   const config = loadKubeConfig(flags);
   return config.getContextObject(config.currentContext)?.namespace ?? 'default';
-}
-
-function releaseNumber(value: string): string {
-  if (/^v?\d+\.\d+([.-][\w.-]+)?$/.test(value)) return value;
-  throw new InvalidArgumentError('Write it like 4.19 or 4.19.3.');
 }

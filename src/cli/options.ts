@@ -98,3 +98,8 @@ export function namespaceName(value: string): string {
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }
+
+export function releaseNumber(value: string): string {
+  if (/^v?\d+\.\d+([.-][\w.-]+)?$/.test(value)) return value;
+  throw new InvalidArgumentError('Write it like 4.19 or 4.19.3.');
+}

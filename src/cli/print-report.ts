@@ -56,7 +56,7 @@ export function reportJson({ findings, notChecked, failures, examined }: Report)
 /** The findings, what was not checked, and the totals. */
 export function describeReport(report: Report): string {
   const { findings, notChecked } = reportJson(report);
-  const blocks = findings.map(describe);
+  const blocks = findings.map(describeFinding);
   if (notChecked.length > 0) {
     blocks.push(listing(colour.bold('Not checked:'), notChecked.map(printable), MAX_NOT_CHECKED));
   }
@@ -93,7 +93,7 @@ export function toJson(finding: JudgedFinding & Position): FindingJson {
   return { rule, severity, object: { kind, namespace, name }, message, remedy, file, line };
 }
 
-function describe({
+export function describeFinding({
   severity,
   rule,
   object,

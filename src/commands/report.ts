@@ -40,6 +40,10 @@ export class Report {
     );
   }
 
+  get causesNotChecked(): string[] {
+    return [...this.#notChecked.keys()];
+  }
+
   addJudgement({ findings, bugs }: Judgement): void {
     for (const finding of findings) this.add(finding);
     for (const [rule, bug] of bugs) {

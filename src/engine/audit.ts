@@ -7,7 +7,11 @@ import { actionOf, type Policy } from './policy.ts';
 /** Runs the rules over what is stored. An override excuses an object's content, and never damage. */
 export async function auditRules(view: View, policy: Policy, context: Context): Promise<Judgement> {
   const attempts: Attempt[] = [];
-  for (const rule of policy.rules.filter((each) => actionOf(policy, each) !== 'off')) {
+  // What is damaged now is reported ahead of what is wrong with an object's content.
+  const rules = policy.rules.toSorted(
+    (a, b) => Number(!!a.judgesContent) - Number(!!b.judgesContent),
+  );
+  for (const rule of rules.filter((each) => actionOf(policy, each) !== 'off')) {
     attempts.push(await attempt(rule, () => rule.audit?.(view, context) ?? []));
   }
   return judge(attempts, policy, {

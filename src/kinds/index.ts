@@ -1,4 +1,5 @@
 import { groupOf, type TypeMeta } from '../kube/api-resource.ts';
+import { clusterOperators } from './cluster-operators.ts';
 import { clusterVersions } from './cluster-versions.ts';
 import { configMaps, generatedKubeletConfigs, mirrors } from './config-maps.ts';
 import { controllerConfigs } from './controller-configs.ts';
@@ -16,6 +17,8 @@ import { machineOSConfigs } from './machine-os-configs.ts';
 import { MIRROR_KINDS } from './mirror-sets.ts';
 import { nodePools } from './node-pools.ts';
 import { nodeMetadata, nodes } from './nodes.ts';
+import { podDisruptionBudgets } from './pod-disruption-budgets.ts';
+import { pods } from './pods.ts';
 import { pools } from './pools.ts';
 import { runtimeConfigs } from './runtime-configs.ts';
 
@@ -46,6 +49,9 @@ export const KINDS: readonly Kind[] = [
   nodeMetadata,
   machineConfigNodes,
   nodePools,
+  clusterOperators,
+  podDisruptionBudgets,
+  pods,
 ];
 
 export function findKind(group: string, kind: string): Kind | undefined {

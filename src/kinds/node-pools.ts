@@ -31,6 +31,8 @@ export interface NodePool {
   readonly targetVersion: string;
   readonly osImageStream: string;
   readonly nodes: number;
+  /** It is not scaled to zero. */
+  readonly wantsNodes: boolean;
   /** How a change of config reaches its nodes. */
   readonly strategy: 'InPlace' | 'Replace' | 'OnDelete' | 'None';
   readonly maxUnavailable: number | string;
@@ -94,6 +96,7 @@ export const nodePools = defineKind<NodePool>({
       targetVersion: target,
       osImageStream: spec.osImageStream.name,
       nodes: status.replicas ?? spec.replicas ?? spec.autoScaling.min ?? 0,
+      wantsNodes: (spec.replicas ?? spec.autoScaling.min ?? 0) > 0,
       strategy: strategyOf(spec),
       ...paceOf(spec),
       pausedUntil: spec.pausedUntil,

@@ -16,19 +16,26 @@ export interface Node extends NodeReferences {
   readonly state: string;
   /** The daemon's free text, which may quote file contents. Only the command line shows it. */
   readonly reason: string;
+  /** Set where the pool builds its own OS image. */
+  readonly currentImage: string;
+  readonly desiredImage: string;
   readonly desiredDrain: string;
   readonly lastAppliedDrain: string;
   readonly unschedulable: boolean;
+  /** When Kubernetes tainted it for being cordoned. */
+  readonly cordonedAt: string;
   /** Without their heartbeats, which would change the record every few minutes. */
   readonly conditions: readonly { type: string; status: string; lastTransitionTime: string }[];
   /** Its CPU capacity, as a quantity. */
   readonly cpus: string;
 }
 
-const MAX_REASON = 1024;
+/** The daemon cuts its reason to this length too. */
+const MAX_REASON = 2000;
+const CORDON_TAINT = 'node.kubernetes.io/unschedulable';
 
 const shape = v.object({
-  spec: section({ unschedulable: flag }),
+  spec: section({ unschedulable: flag, taints: list(v.object({ key: text, timeAdded: text })) }),
   status: section({
     conditions: list(v.object({ type: text, status: text, lastTransitionTime: text })),
     capacity: section({ cpu: v.nullish(v.union([v.string(), v.number()]), '') }),
@@ -68,9 +75,12 @@ export const nodes = defineKind<Node>({
       ...nodeReferences(annotations),
       state: annotations[Annotation.state] || 'Done',
       reason: annotations[Annotation.reason]?.slice(0, MAX_REASON) ?? '',
+      currentImage: annotations[Annotation.currentImage] ?? '',
+      desiredImage: annotations[Annotation.desiredImage] ?? '',
       desiredDrain: annotations[Annotation.desiredDrain] ?? '',
       lastAppliedDrain: annotations[Annotation.lastAppliedDrain] ?? '',
       unschedulable: spec.unschedulable,
+      cordonedAt: spec.taints.find(({ key }) => key === CORDON_TAINT)?.timeAdded ?? '',
       conditions: status.conditions,
       cpus: String(status.capacity.cpu),
     };

@@ -7,3 +7,9 @@ export function parseTime(text: string): Date | undefined {
   if (!day || Number.isNaN(time.getTime())) return undefined;
   return new Date(day).toISOString().startsWith(day) ? time : undefined;
 }
+
+/** The milliseconds since a time that is written in an object, if it has one. */
+export function ageOf(text: string, now: Date): number | undefined {
+  const time = parseTime(text);
+  return time && now.getTime() - time.getTime();
+}

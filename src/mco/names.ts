@@ -8,6 +8,8 @@ export const Annotation = {
   desiredConfig: `${MCO_GROUP}/desiredConfig`,
   firstPivotConfig: `${MCO_GROUP}/firstPivotConfig`,
   customPoolLabelsApplied: `${MCO_GROUP}/customPoolLabelsApplied`,
+  currentImage: `${MCO_GROUP}/currentImage`,
+  desiredImage: `${MCO_GROUP}/desiredImage`,
   desiredDrain: `${MCO_GROUP}/desiredDrain`,
   lastAppliedDrain: `${MCO_GROUP}/lastAppliedDrain`,
   state: `${MCO_GROUP}/state`,
@@ -22,6 +24,11 @@ const BUILT_IN_POOLS = ['master', 'worker', 'arbiter'];
 
 export function isRendered(configName: string): boolean {
   return configName.startsWith(RENDERED_PREFIX);
+}
+
+/** What a hosted cluster's Nodes hold in place of a config's name. */
+export function isPayloadHash(configName: string): boolean {
+  return /^[0-9a-f]{8,}$/.test(configName);
 }
 
 /** One with a role label is somebody's input, whatever it is called. */

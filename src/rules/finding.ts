@@ -22,6 +22,10 @@ export interface Finding {
   readonly object?: ObjectReference | undefined;
   /** A path in that object, such as `spec.kernelType`. */
   readonly field?: string | undefined;
+  /** In an audit, the objects that it stands for beside its own. */
+  readonly affects?: readonly ObjectReference[];
+  /** In an audit, the objects whose own findings would be about the same cause. */
+  readonly causes?: readonly ObjectReference[];
 }
 
 export function error(message: string, remedy: string): Finding {
@@ -42,12 +46,15 @@ export function asCannotTell(thrown: unknown): Finding[] {
   throw thrown;
 }
 
-export function about(
+export function referenceTo(
   { kind }: { kind: string },
   { namespace, name }: Named,
-  findings: readonly Finding[],
-): Finding[] {
-  return findings.map((finding) => ({ object: { kind, namespace, name }, ...finding }));
+): ObjectReference {
+  return { kind, namespace, name };
+}
+
+export function about(kind: { kind: string }, ref: Named, findings: readonly Finding[]): Finding[] {
+  return findings.map((finding) => ({ object: referenceTo(kind, ref), ...finding }));
 }
 
 /** Makes an error a warning, and says why it is no ground for a denial here. */

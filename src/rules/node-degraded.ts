@@ -1,43 +1,99 @@
+import { isHosted } from '../hypershift/hosted-node.ts';
 import { machineConfigs } from '../kinds/machine-configs.ts';
 import { nodes, type Node } from '../kinds/nodes.ts';
+import { pools } from '../kinds/pools.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import { diagnose, isDegraded, unfetchedConfig } from '../mco/degradation.ts';
-import { named } from '../text/phrases.ts';
+import { groupBy, type Group } from '../kube/group-by.ts';
+import { ageOf } from '../kube/time.ts';
+import { unfetchedConfig } from '../mco/daemon-failure.ts';
+import { failingConditions, isDegraded, isUpdating } from '../mco/node-state.ts';
+import { GRACE_MS, STEP_LIMIT_MS } from '../mco/rollout.ts';
+import { shellQuote } from '../text/escape.ts';
+import { isOrAre, named } from '../text/phrases.ts';
 import { isConfigMissing } from '../view/referrers.ts';
-import { error } from './finding.ts';
+import type { View } from '../view/view.ts';
+import { causeOf, remedyFor } from './audit/daemon-remedies.ts';
+import { quoteReason, says } from './audit/quote-reason.ts';
+import { readRollouts } from './audit/rollouts.ts';
+import { describeCondition, nodesHoldingUp } from './audit/stalled-nodes.ts';
+import { error, referenceTo, warning, type Finding } from './finding.ts';
 import type { Rule } from './rule.ts';
 
 export const nodeDegraded: Rule = {
   id: 'node-degraded',
   action: 'deny',
   docs: {
-    summary: 'A Degraded or Unreconcilable node, with its likely cause and next step',
+    summary: "A Degraded or Unreconcilable node, with the daemon's reason and the next step",
     prevents:
-      'Guesswork: the force file, the usual first try, helps with only one of the causes. Nodes ' +
-      'with the same cause are one finding. Those that lack a config are left to `rendered-config-missing`.',
+      'Guesswork: the force file, the usual first try, helps with few of the causes. Nodes with the ' +
+      'same cause are one finding. A missing config is left to `rendered-config-missing`, and a ' +
+      'drain to `pool-stalled`. A node that stays NotReady or under pressure, and holds no pool up, warns.',
     example: 'poolguard audit --from examples/incidents/os-image-not-booted',
     wayOut: 'Take the step in the finding.',
   },
   on: [],
-  reads: [nodes, machineConfigs],
+  reads: [nodes, pools, machineConfigs],
 
-  async audit(view) {
-    const groups = new Map<string, [Node, ...Node[]]>();
-    for (const node of (await view.list(nodes)).list().filter(isDegraded)) {
-      const config = unfetchedConfig(node);
-      if (config && (await unlessCannotTell(isConfigMissing(view, config)))) continue;
-      const verdict = `${node.state}: ${diagnose(node.reason).cause}`;
-      const group = groups.get(verdict);
-      if (group) group.push(node);
-      else groups.set(verdict, [node]);
+  async audit(view, { now }) {
+    const rollouts = (await unlessCannotTell(readRollouts(view, now))) ?? [];
+    const leftToPools = new Set(rollouts.flatMap(nodesHoldingUp));
+    const all = (await view.list(nodes)).list().filter((node) => !leftToPools.has(node));
+
+    const degraded: Node[] = [];
+    for (const node of all.filter(isDegraded)) {
+      if (!(await lacksConfig(view, node))) degraded.push(node);
     }
-    return [...groups].map(([verdict, group]) => {
-      const [{ name, reason, currentConfig }] = group;
-      const message = `${named('Node', group)} ${group.length === 1 ? 'is' : 'are each'} ${verdict}.`;
-      return {
-        ...error(message, diagnose(reason).nextStep(name, currentConfig)),
-        object: { kind: 'Node', name },
-      };
-    });
+    const unhealthy = all.filter((node) => !isDegraded(node) && staysUnhealthy(node, now));
+    return [
+      ...groupBy(degraded, failureKey).map((group) => aboutAll(group, failure(group))),
+      ...groupBy(unhealthy, conditionOf).map((group) => aboutAll(group, illHealth(group))),
+    ];
   },
 };
+
+async function lacksConfig(view: View, node: Node): Promise<boolean> {
+  const config = unfetchedConfig(node);
+  return config !== undefined && (await unlessCannotTell(isConfigMissing(view, config))) === true;
+}
+
+/** Reasons for one cause differ in the node's name, and in the numbers of temporary files. */
+function failureKey({ name, state, reason }: Node): string {
+  const words = reason.split(' ').filter((word) => word !== name);
+  return `${state} ${quoteReason(words.join(' ').replace(/\d+/g, ''))}`;
+}
+
+function failure(group: Group<Node>): Finding {
+  const [first] = group;
+  const { name, state, reason } = first;
+  const several = group.length > 1;
+  return error(
+    `${named('Node', group)} ${several ? 'are each' : 'is'} ${state}: ${causeOf(reason)}.` +
+      says(several ? `The daemon on ${shellQuote(name)}` : 'The daemon', reason),
+    remedyFor(reason, { ...first, hosted: isHosted(first) }) +
+      (several ? '\nThen do the same on the other nodes.' : ''),
+  );
+}
+
+function staysUnhealthy(node: Node, now: Date): boolean {
+  const [condition] = failingConditions(node);
+  if (!condition) return false;
+  const age = ageOf(condition.lastTransitionTime, now);
+  return isUpdating(node) ? (age ?? 0) >= STEP_LIMIT_MS : (age ?? Infinity) >= GRACE_MS;
+}
+
+function conditionOf(node: Node): string {
+  return describeCondition(failingConditions(node)[0]);
+}
+
+function illHealth(group: Group<Node>): Finding {
+  const [first] = group;
+  return warning(
+    `${named('Node', group)} ${isOrAre(group)} ${conditionOf(first)}.`,
+    `See what its kubelet last reported: oc describe node ${shellQuote(first.name)}`,
+  );
+}
+
+function aboutAll(group: Group<Node>, finding: Finding): Finding {
+  const affects = group.map((node) => referenceTo(nodes, node));
+  return { ...finding, object: affects[0], affects };
+}

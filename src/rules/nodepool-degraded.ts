@@ -1,8 +1,9 @@
 import { inPlaceFailure } from '../hypershift/rollout.ts';
 import { nodePools, type NodePool } from '../kinds/node-pools.ts';
-import { diagnose } from '../mco/degradation.ts';
 import { shellQuote } from '../text/escape.ts';
-import { error, type Finding } from './finding.ts';
+import { causeOf, remedyFor } from './audit/daemon-remedies.ts';
+import { says } from './audit/quote-reason.ts';
+import { about, error, type Finding } from './finding.ts';
 import type { Rule } from './rule.ts';
 import { NODE_POOL_WRITES, reachedNodePools } from './shared/node-pool-changes.ts';
 
@@ -20,38 +21,34 @@ export const nodePoolDegraded: Rule = {
   },
   on: NODE_POOL_WRITES,
   reads: [nodePools],
-  review: async (context) => (await reachedNodePools(context)).flatMap(failureOf),
+  review: async (context) => (await reachedNodePools(context)).flatMap((pool) => failureOf(pool)),
   audit: async (view) =>
     (await view.list(nodePools))
       .list()
       .filter(({ terminating }) => !terminating)
-      .flatMap((pool) =>
-        failureOf(pool).map((finding) => ({
-          ...finding,
-          object: { kind: 'NodePool', namespace: pool.namespace, name: pool.name },
-        })),
-      ),
+      .flatMap((pool) => about(nodePools, pool, failureOf(pool, says))),
 };
 
-function failureOf(pool: NodePool): Finding[] {
-  const [name, failure] = [pool.name, inPlaceFailure(pool)];
+/** @param quote Left out in the webhook, whose answers never hold an operator's words. */
+function failureOf(pool: NodePool, quote?: typeof says): Finding[] {
+  const failure = inPlaceFailure(pool);
   if (failure === undefined) return [];
+  const blocked = `The in-place update of NodePool ${shellQuote(pool.name)} has failed, and nothing rolls until`;
+  const [, name, reason = ''] =
+    /^Node ([a-z0-9.-]+) in nodepool degraded:?(.*)/s.exec(failure) ?? [];
   // Before 4.19 the condition names no node.
-  const node = /^Node ([a-z0-9.-]+) in nodepool degraded/.exec(failure)?.[1];
-  const blocked = `The in-place update of NodePool ${shellQuote(name)} has failed, and nothing rolls until`;
-  if (!node) {
+  if (!name) {
     return [
       error(
-        `${blocked} its degraded node is repaired.`,
+        `${blocked} its degraded node is repaired.${quote?.('HyperShift', failure) ?? ''}`,
         'To find the node and the cause, run this in the hosted cluster: poolguard audit',
       ),
     ];
   }
-  const diagnosis = diagnose(failure);
   return [
     error(
-      `${blocked} node ${node} is repaired: ${diagnosis.cause}.`,
-      `Log in to the hosted cluster. ${diagnosis.nextStep(node)}`,
+      `${blocked} node ${shellQuote(name)} is repaired: ${causeOf(reason)}.${quote?.('The daemon', reason) ?? ''}`,
+      `The node is in the hosted cluster, so run its commands there.\n${remedyFor(reason, { name, hosted: true })}`,
     ),
   ];
 }

@@ -1,10 +1,10 @@
+import { clusterVersions } from '../kinds/cluster-versions.ts';
 import { machineConfigs } from '../kinds/machine-configs.ts';
 import { nodes, type Node } from '../kinds/nodes.ts';
 import { pools } from '../kinds/pools.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import { onNode, unfetchedConfig } from '../mco/degradation.ts';
-import { isBuiltInPool, poolInName } from '../mco/names.ts';
-import { NODE_COPY } from '../mco/restoration.ts';
+import { unfetchedConfig } from '../mco/daemon-failure.ts';
+import { isBuiltInPool, isPayloadHash, poolInName } from '../mco/names.ts';
 import { shellQuote } from '../text/escape.ts';
 import { listing, named } from '../text/phrases.ts';
 import {
@@ -12,14 +12,12 @@ import {
   isConfigMissing,
   readReferences,
   REFERRER_KINDS,
-  type Referrers,
 } from '../view/referrers.ts';
+import type { Referrers } from '../view/referrers.ts';
 import type { View } from '../view/view.ts';
-import { asCannotTell, cannotTell, error, type Finding } from './finding.ts';
-import type { Rule } from './rule.ts';
-
-/** What a hosted cluster's Nodes hold in place of a name. A dump may mix them with the others. */
-const PAYLOAD_HASH = /^[0-9a-f]{8,}$/;
+import { bootstrapRemedy, nodesWithCopy, restoreRemedy } from './audit/restore-remedies.ts';
+import { about, asCannotTell, cannotTell, error, referenceTo, type Finding } from './finding.ts';
+import { versionsOf, type Context, type Rule } from './rule.ts';
 
 export const renderedConfigMissing: Rule = {
   id: 'rendered-config-missing',
@@ -32,12 +30,13 @@ export const renderedConfigMissing: Rule = {
       'at bootstrap looks the same, and is told apart.',
     example: 'poolguard audit --from examples/incidents/rendered-config-deleted',
     wayOut:
-      'Run the command in the finding, which restores the config from a node that holds a copy.',
+      'Run the command in the finding. It restores the config from the archive or from a node, or ' +
+      'takes a node that never got the config off it.',
   },
   on: [],
-  reads: [...REFERRER_KINDS, machineConfigs],
+  reads: [...REFERRER_KINDS, machineConfigs, clusterVersions],
 
-  async audit(view) {
+  async audit(view, context) {
     // Asked first, so that a dump without them says so even if it shows no reference.
     await view.list(machineConfigs);
     const references = await readReferences(view);
@@ -47,24 +46,18 @@ export const renderedConfigMissing: Rule = {
       ...all.flatMap((node) => unfetchedConfig(node) ?? []),
     ]);
 
-    const damage: Finding[] = references.cannotTell.map(({ message }) => ({
-      ...cannotTell(message),
-      object: { kind: 'MachineConfig', name: '' },
-    }));
-    for (const name of [...names].filter((each) => !PAYLOAD_HASH.test(each)).sort()) {
-      const findings = await examine(view, name, references.referrersOf(name), all).catch(
-        asCannotTell,
-      );
-      damage.push(
-        ...findings.map((finding) => ({ ...finding, object: { kind: 'MachineConfig', name } })),
-      );
+    const findings = references.cannotTell.map(({ message }) => cannotTell(message));
+    for (const name of [...names].filter((each) => !isPayloadHash(each)).sort()) {
+      const found = examine(view, context, name, references.referrersOf(name), all);
+      findings.push(...about(machineConfigs, { name }, await found.catch(asCannotTell)));
     }
-    return damage;
+    return findings;
   },
 };
 
 async function examine(
   view: View,
+  context: Context,
   name: string,
   referrers: Referrers[],
   all: readonly Node[],
@@ -72,26 +65,23 @@ async function examine(
   if (!(await isConfigMissing(view, name))) return [];
   const degraded = all.filter((node) => unfetchedConfig(node) === name);
   const needs = describeReferrers(referrers);
-  if (degraded.length > 0) needs.push(`${named('Node', degraded)}: Degraded for want of it`);
-  const copies = nodesWithCopy(name, all, degraded);
+  if (degraded.length > 0) needs.push(`${named('Node', degraded)}: Degraded because it is missing`);
 
-  if (copies[0] && (await isFromBootstrap(view, name))) {
-    const cause =
-      'was rendered at bootstrap, and the cluster renders something else. Nobody deleted it';
-    const diff = onNode(copies[0].name, 'cat /etc/machine-config-daemon/bootstrapconfigdiff');
-    return [
-      error(
-        listing(`${shellQuote(name)} ${cause}. It is needed by:`, needs),
-        `Mend the install manifest that differs, and install again. To see the difference: ${diff}`,
-      ),
-    ];
-  }
-  return [
-    error(
-      listing(`${shellQuote(name)} is gone, and is needed by:`, needs),
-      remedyFor(name, copies),
-    ),
-  ];
+  const [first] = nodesWithCopy(name, all);
+  const finding =
+    first && (await isFromBootstrap(view, name))
+      ? error(
+          listing(
+            `${shellQuote(name)} was rendered at bootstrap, and the cluster renders something else. Nobody deleted it. It is needed by:`,
+            needs,
+          ),
+          bootstrapRemedy(first, await versionsOf(view, context)),
+        )
+      : error(
+          listing(`${shellQuote(name)} is gone, and is needed by:`, needs),
+          restoreRemedy(name, all, context.isArchived?.(name) ?? false),
+        );
+  return [{ ...finding, affects: degraded.map((node) => referenceTo(nodes, node)) }];
 }
 
 /** No rollout has ever finished, and the nodes came up on a config that their pool does not name. */
@@ -101,34 +91,4 @@ async function isFromBootstrap(view: View, config: string): Promise<boolean> {
   if (!pool || !isBuiltInPool(pool.name) || pool.specConfig === config) return false;
   // A worker pool that was deleted and made again has an empty status too, but the masters' is not.
   return !pool.statusConfig && !all?.get({ name: 'master' })?.statusConfig;
-}
-
-/** A node keeps the last config that it wrote, which during an update may be either of the two. */
-function nodesWithCopy(name: string, all: readonly Node[], degraded: Node[]): Node[] {
-  const settled = all.filter(
-    ({ currentConfig, desiredConfig }) => currentConfig === name && desiredConfig === name,
-  );
-  if (settled.length > 0) return settled;
-  return [
-    ...new Set([
-      ...all.filter((node) => node.currentConfig === name),
-      ...degraded,
-      ...all.filter((node) => node.desiredConfig === name),
-    ]),
-  ];
-}
-
-function remedyFor(name: string, copies: Node[]): string {
-  const [first] = copies;
-  if (!first) {
-    return (
-      "No node has a copy. MCO renders a pool's target again by itself, once its inputs are valid. " +
-      'Any other config has to come from a backup or an older must-gather: poolguard restore -f FILE'
-    );
-  }
-  const sure = first.currentConfig === name && first.desiredConfig === name;
-  return (
-    `A copy ${sure ? 'is' : 'may be'} on ${named('Node', copies)}. This restores it (leave out --confirm to see the plan first):\n` +
-    `${onNode(first.name, `cat ${NODE_COPY}`)} | poolguard restore -f - --confirm`
-  );
 }

@@ -28,7 +28,7 @@ export interface Rule {
   /** It judges what an object says, so an override on that object holds in `audit` too. */
   readonly judgesContent?: true;
   /** Its `audit` reads objects one by one, which is too much to repeat on every scrape. */
-  readonly auditReadsBodies?: true;
+  readonly auditReadsBodies?: boolean;
   readonly review?: (context: ReviewContext) => Finding[] | Promise<Finding[]>;
   /** Looks for damage that the cluster already has. Each finding names its object. */
   readonly audit?: (view: View, context: Context) => Promise<Finding[]>;
@@ -49,6 +49,8 @@ export interface Context {
   readonly hasBase?: boolean | undefined;
   /** Stands in for the release of the cluster and of its NodePools. */
   readonly release?: string | undefined;
+  /** The release that `audit --upgrade-to` asks about. */
+  readonly upgradeTo?: string | undefined;
   /** Whether the requester is known to have a ConfigMap's contents already. */
   readonly mayQuote?: ((configMap: Named) => boolean) | undefined;
   /** Whether the archive holds a copy of a rendered config. */

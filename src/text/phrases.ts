@@ -10,12 +10,12 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${amount === 1 ? noun : pluralOf(noun)}`;
 }
 
-/** A length of time in the largest unit of which it has two, such as "36 hours" or "7 days". */
+/** A length of time in the largest unit of which it has two, such as "36 h" or "7 days". */
 export function duration(ms: number): string {
   const minutes = Math.max(0, Math.floor(ms / 60_000));
-  if (minutes < 120) return minutes === 0 ? 'under a minute' : count(minutes, 'minute');
+  if (minutes < 120) return minutes === 0 ? 'under a minute' : `${minutes} min`;
   const hours = Math.floor(minutes / 60);
-  return hours < 48 ? count(hours, 'hour') : count(Math.floor(hours / 24), 'day');
+  return hours < 48 ? `${hours} h` : count(Math.floor(hours / 24), 'day');
 }
 
 /** The first few of a list, so that a message stays short however long the list is. */
@@ -43,4 +43,8 @@ export function oneLine(text: string): string {
     .replaceAll(':\n  ', ': ')
     .replaceAll('\n  ', '; ')
     .replace(/([.:]?)\n/g, (_break, mark: string) => `${mark || '.'} `);
+}
+
+export function isOrAre(items: readonly unknown[]): string {
+  return items.length === 1 ? 'is' : 'are';
 }

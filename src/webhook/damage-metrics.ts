@@ -1,45 +1,79 @@
 import { Gauge, type Registry } from 'prom-client';
 import { auditRules } from '../engine/audit.ts';
-import { CANNOT_TELL } from '../engine/judge.ts';
 import type { Policy } from '../engine/policy.ts';
+import { isStuckOnMirror } from '../hypershift/conditions.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { nodePools } from '../kinds/node-pools.ts';
+import { CannotTell, unlessCannotTell } from '../kube/cannot-tell.ts';
+import type { Store } from '../kube/indexer.ts';
+import type { Named } from '../kube/object.ts';
+import { error } from '../rules/finding.ts';
+import { immutableMirror } from '../rules/immutable-mirror.ts';
+import type { Rule } from '../rules/rule.ts';
 import type { LiveCluster } from '../view/live/live-cluster.ts';
 import type { View } from '../view/view.ts';
 
-const SCRAPE_BUDGET_MS = 2000;
+/** The ConfigMaps that mirrors are compared with are not cached, but the operator's verdict is. */
+const stuckMirrors: Rule = {
+  ...immutableMirror,
+  reads: [nodePools],
+  auditReadsBodies: false,
+  audit: async (view) =>
+    (await view.list(nodePools))
+      .list()
+      .filter((pool) => !pool.terminating && isStuckOnMirror(pool))
+      .map(() => error('A NodePool is stuck on an immutable mirror.', 'poolguard audit')),
+};
 
 /** Audits the cache at each scrape, so that damage shows before a node notices it. */
 export function exportDamage(registry: Registry, cluster: LiveCluster, policy: Policy): void {
-  const rules = policy.rules.filter((rule) => rule.audit && !rule.auditReadsBodies);
+  // A rule that reads nothing in the webhook belongs to the command line.
+  const rules = policy.rules
+    .map((rule) => (rule === immutableMirror ? stuckMirrors : rule))
+    .filter((rule) => rule.audit && !rule.auditReadsBodies && rule.reads.length > 0);
+  const view = cacheOf(cluster);
+
   const gauge = new Gauge({
     name: 'poolguard_audit_findings',
     help: 'What poolguard audit would find in the cached objects.',
     labelNames: ['rule', 'severity'],
     registers: [registry],
     async collect() {
-      const view = withoutLists(cluster.viewFor(SCRAPE_BUDGET_MS));
-      const { findings } = await auditRules(
-        view,
-        { ...policy, rules },
-        { now: new Date(), source: 'cluster' },
-      );
-      for (const { id: rule } of rules) {
+      const context = { now: new Date(), source: 'cluster' } as const;
+      const { findings, bugs } = await auditRules(view, { ...policy, rules }, context);
+      const unreadable = await unreadableKinds(cluster, view);
+      for (const { id: rule, reads } of rules) {
+        const blind = bugs.has(rule) || reads.some((kind) => unreadable.includes(kind));
         for (const severity of ['error', 'warning']) {
           const { length } = findings.filter(
             (each) => each.rule === rule && each.severity === severity,
           );
           // A rule that could not look keeps its last value: blindness must not end an alert.
-          if (
-            length > 0 ||
-            !findings.some((each) => each.rule === rule && each.severity === CANNOT_TELL)
-          )
-            gauge.set({ rule, severity }, length);
+          if (length > 0 || !blind) gauge.set({ rule, severity }, length);
         }
       }
     },
   });
 }
 
-/** A gauge decides nothing, so it is not worth a list. */
-function withoutLists(view: View): View {
-  return { list: (kind) => view.list(kind), get: (kind, ref) => view.get(kind, ref) };
+async function unreadableKinds({ informers }: LiveCluster, view: View): Promise<Kind[]> {
+  const stores = await Promise.all(informers.map(({ kind }) => unlessCannotTell(view.list(kind))));
+  return informers.filter((_informer, index) => !stores[index]).map(({ kind }) => kind);
+}
+
+/** A gauge decides nothing, so it is not worth a request to the API server. */
+function cacheOf({ informers }: LiveCluster): View {
+  const list = <T extends Named>(kind: Kind<T>): Promise<Store<T>> =>
+    new Promise((resolve) => {
+      const informer = informers.find((each) => each.kind === kind);
+      if (!informer) throw new CannotTell(`${kind.id} are not cached`);
+      resolve(informer.store as Store<T>);
+    });
+  return {
+    list,
+    async get(kind, ref) {
+      if ((await list(kind)).get(ref)) throw new CannotTell('whole objects are not cached');
+      return undefined;
+    },
+  };
 }

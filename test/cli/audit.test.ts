@@ -45,6 +45,7 @@ test.each([
     ],
     ['oc delete machineconfignode worker-1'],
   ],
+  ['blocked-drain', ['error pool-stalled worker'], ['oc edit pdb db -n shop']],
   ['immutable-mirror', ['error immutable-mirror custom-kubelet'], ['new ConfigMap name']],
 ])('the incident %s', async (name, summary, steps) => {
   const result = await audit(`examples/incidents/${name}`);
@@ -52,6 +53,22 @@ test.each([
   for (const step of steps) {
     expect(result.findings.map(({ remedy }) => remedy).join()).toContain(step);
   }
+});
+
+test('an audit opens with the pools, and ends with what it examined and its verdict', async () => {
+  const args = ['audit', '--from', 'examples/incidents/blocked-drain', '--upgrade-to', '4.20'];
+  const [text, json] = await Promise.all([poolguard(args), poolguard([...args, '-o', 'json'])]);
+  expect(text.status).toBe(1);
+  expect(text.stdout).toMatch(/^master +up to date +3\/3\nworker +stuck +0\/3, updating for 5 h\n/);
+  expect(text.stdout).toMatch(/Not checked:\n.*KubeletConfigs, .* were not collected\n\nExamined 2 /);
+  expect(text.stdout).toMatch(/Upgrade to 4.20: not ready\n$/);
+  expect(text.stdout + json.stdout).not.toContain('NodePool');
+  expect(JSON.parse(json.stdout)).toMatchObject({
+    pools: [{ name: 'master' }, { state: 'stuck', nodes: 3, updated: 0, updatingForSeconds: 18_300 }],
+    examined: { Node: 6 },
+    collectedAt: '2025-03-04T14:05:00.000Z',
+    upgrade: { to: '4.20', ready: false },
+  });
 });
 
 describe('findings', () => {
@@ -84,7 +101,7 @@ describe('findings', () => {
       [
         degraded('a', 'failed to drain node: a'),
         degraded('b', 'failed to drain node: b'),
-        degraded('c', 'hunter2', 'Unreconcilable'),
+        degraded('c', 'GET https://me:hunter2@host/a', 'Unreconcilable'),
       ],
       ['error node-degraded a', 'error node-degraded c'],
     ],
@@ -144,19 +161,20 @@ describe('findings', () => {
     const [stuck, added] = [pool('RenderDegraded'), o.machineConfig('98-disk', disk)];
     const withDisk = o.rendered(OLD, undefined, disk);
     test.each([
-      ['by a new disk', [stuck, o.rendered(OLD), added], 'error', 'oc delete mc 98-disk'],
-      ['by a deleted one', [stuck, withDisk], 'warning', 'apply it again'],
-    ])('%s', async (_how, objects, severity, step) => {
-      expect(await auditOf(...objects)).toMatchObject({
-        summary: [`${severity} machineconfig-irreconcilable worker`],
+      ['by a new disk', [o.rendered(OLD), added], 'machineconfig-irreconcilable', 'oc delete mc 98-disk'],
+      ['by a deleted one', [withDisk, o.machineConfig('00-worker', o.ignition())], 'pool-stalled', 'apply it again'],
+      ['for a cause that no rule knows', [withDisk, added], 'pool-stalled', 'oc get mc'],
+    ])('%s', async (_how, objects, rule, step) => {
+      expect(await auditOf(stuck, ...objects)).toMatchObject({
+        summary: [`error ${rule} worker`],
         findings: [{ remedy: expect.stringContaining(step) }],
       });
     });
 
-    test('for a cause that no rule knows does not read as healthy', async () => {
-      const { summary, notChecked } = await auditOf(stuck, withDisk, added);
-      expect(summary).toEqual([]);
-      expect(notChecked).toContain('why pool worker is RenderDegraded: oc describe mcp worker');
+    test('in an Insights archive, which holds no inputs, has lost none', async () => {
+      const { summary, findings } = await auditOf(stuck, withDisk);
+      expect(summary).toEqual(['error pool-stalled worker']);
+      expect(JSON.stringify(findings)).not.toContain('was deleted');
     });
 
     test('is the only kind in which a missing input counts', async () => {
@@ -215,7 +233,8 @@ describe('findings', () => {
       await auditOf(degraded('a', 'content mismatch for file "/etc/motd": hunter2'))
     ).findings;
     expect(message).toBe(
-      'Node a is Degraded: a file was changed on its disk, and no longer matches its config ("/etc/motd").',
+      'Node a is Degraded: a file was changed on its disk, and no longer matches its config ("/etc/motd").\n' +
+        'The daemon says: content mismatch for file "/etc/motd"',
     );
   });
 
@@ -231,7 +250,7 @@ describe('findings', () => {
     const { stdout } = await poolguard(['audit', '--from', '-'], {
       input: toYaml(degraded('a; rm -rf \u001b[2J', 'x')),
     });
-    expect(stdout).toContain("oc describe node 'a; rm -rf \\u{1b}[2J'");
+    expect(stdout).toContain("oc debug -q node/'a; rm -rf \\u{1b}[2J'");
     expect(stdout).not.toContain('\u001b');
   });
 });

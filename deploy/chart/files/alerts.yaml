@@ -43,9 +43,30 @@ groups:
           summary: 'poolguard rule {{ $labels.rule }}: {{ $labels.outcome }}.'
           description: 'To see the objects: oc get events -A --field-selector source=poolguard'
       - alert: PoolguardFoundDamage
-        expr: max by (rule) (poolguard_audit_findings{severity="error"}) > 0
+        expr: max by (rule) (poolguard_audit_findings{severity="error",rule!~"(node)?pool-stalled"}) > 0
         for: 5m
         labels: { severity: critical }
         annotations:
           summary: The cluster has {{ $labels.rule }} damage.
           description: 'For the cause and the next step: poolguard audit'
+      - alert: PoolguardPoolStalled
+        expr: max by (rule) (poolguard_audit_findings{severity="error",rule=~"(node)?pool-stalled"}) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: A pool cannot render or cannot advance ({{ $labels.rule }}).
+          description: 'No change or upgrade reaches its nodes. For what holds it up: poolguard audit'
+      - alert: PoolguardConfigNotArchived
+        expr: min(poolguard_archive_unarchived_configs) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: A rendered config that is in use has no copy in the archive.
+          description: It could not be restored from there. poolguard's log has the cause, under "archive failing". If the archive is full, raise archive.maxMiB.
+      - alert: PoolguardRecordsFailing
+        expr: sum(increase(poolguard_archive_failures_total[10m])) > 0 or sum(increase(poolguard_decision_record_failures_total[10m])) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: poolguard cannot keep its archive or its count of decisions up to date.
+          description: Verdicts are not affected. Check its rights and the quota in its namespace.

@@ -1,0 +1,85 @@
+import { auditRules } from '../../engine/audit.ts';
+import { CANNOT_TELL, type JudgedFinding } from '../../engine/judge.ts';
+import type { Policy } from '../../engine/policy.ts';
+import { runtimeConfigs } from '../../kinds/runtime-configs.ts';
+import { hostedClusters } from '../../kinds/hosted-clusters.ts';
+import type { Kind } from '../../kinds/kind.ts';
+import { kubeletConfigs } from '../../kinds/kubelet-configs.ts';
+import { machineConfigs } from '../../kinds/machine-configs.ts';
+import { nodePools } from '../../kinds/node-pools.ts';
+import { nodes } from '../../kinds/nodes.ts';
+import { pools } from '../../kinds/pools.ts';
+import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import { drainBlocked } from '../../rules/drain-blocked.ts';
+import type { Context } from '../../rules/rule.ts';
+import type { View } from '../../view/view.ts';
+import { Report } from '../report.ts';
+import { onePerCause } from './one-per-cause.ts';
+import { poolStates, type PoolState } from './pool-states.ts';
+import { checkTarget, withRefusedContent } from './upgrade.ts';
+
+/** The kinds that an audit speaks about. */
+const EXAMINED: readonly Kind[] = [
+  pools,
+  nodePools,
+  nodes,
+  machineConfigs,
+  kubeletConfigs,
+  runtimeConfigs,
+];
+
+const NO_HYPERSHIFT = /^(NodePools|HostedClusters|ConfigMaps) were not collected$/;
+
+export interface Audit {
+  readonly report: Report;
+  readonly pools: readonly PoolState[];
+  /** How many objects there were of each kind that has any. */
+  readonly examined: Readonly<Record<string, number>>;
+  readonly upgrade: { readonly to: string; readonly ready: boolean } | undefined;
+}
+
+export async function audit(view: View, policy: Policy, given: Context): Promise<Audit> {
+  // Whoever audits has read the ConfigMaps with their own rights.
+  const context = { ...given, mayQuote: () => true };
+  const { upgradeTo } = context;
+  if (upgradeTo) await checkTarget(view, context, upgradeTo);
+
+  const today = await auditRules(view, policy, context);
+  const { findings, bugs } = upgradeTo
+    ? await withRefusedContent(today, view, policy, { ...context, release: upgradeTo })
+    : today;
+
+  const report = new Report();
+  report.addJudgement({ findings: onePerCause(await applicable(view, findings)), bugs });
+  const blocked = report.findings.some(
+    ({ rule, severity }) => severity === 'error' || rule === drainBlocked.id,
+  );
+  return {
+    report,
+    pools: await poolStates(view, findings, context.now),
+    examined: await countObjects(view),
+    upgrade: upgradeTo ? { to: upgradeTo, ready: !blocked && bugs.size === 0 } : undefined,
+  };
+}
+
+/** A dump of a cluster without HyperShift is not incomplete for having no NodePools. */
+async function applicable(
+  view: View,
+  findings: readonly JudgedFinding[],
+): Promise<readonly JudgedFinding[]> {
+  if ((await sizeOf(view, hostedClusters)) + (await sizeOf(view, nodePools)) > 0) return findings;
+  return findings.filter(
+    ({ severity, message }) => severity !== CANNOT_TELL || !NO_HYPERSHIFT.test(message),
+  );
+}
+
+async function countObjects(view: View): Promise<Record<string, number>> {
+  const counts = await Promise.all(
+    EXAMINED.map(async (kind) => [kind.kind, await sizeOf(view, kind)] as const),
+  );
+  return Object.fromEntries(counts.filter(([, size]) => size > 0));
+}
+
+async function sizeOf(view: View, kind: Kind): Promise<number> {
+  return (await unlessCannotTell(view.list(kind)))?.size ?? 0;
+}

@@ -1,0 +1,102 @@
+import type { JudgedFinding } from '../../engine/judge.ts';
+import {
+  failedConditions,
+  isStartUp,
+  unreadyConditions,
+  updateInProgress,
+} from '../../hypershift/conditions.ts';
+import { inPlaceFailure, isPaused } from '../../hypershift/rollout.ts';
+import { nodePools, type NodePool } from '../../kinds/node-pools.ts';
+import { pools } from '../../kinds/pools.ts';
+import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import { keyOf } from '../../kube/object.ts';
+import { ageOf } from '../../kube/time.ts';
+import type { Rollout } from '../../mco/rollout.ts';
+import { readRollouts } from '../../rules/audit/rollouts.ts';
+import type { ObjectReference } from '../../rules/finding.ts';
+import type { View } from '../../view/view.ts';
+import { idOf, isAbout } from './one-per-cause.ts';
+
+/** One of the lines that an audit opens with. These are the keys of the JSON output. */
+export interface PoolState extends Required<ObjectReference> {
+  readonly state:
+    'up to date' | 'updating' | 'paused' | 'stuck' | 'not ready' | 'deleting' | 'unknown';
+  readonly nodes: number;
+  /** A NodePool in mid-update does not say. */
+  readonly updated: number | null;
+  readonly updatingForSeconds: number | null;
+}
+
+export async function poolStates(
+  view: View,
+  findings: readonly JudgedFinding[],
+  now: Date,
+): Promise<PoolState[]> {
+  const stalls = findings.filter(
+    ({ rule, severity }) => /^(node)?pool-stalled$/.test(rule) && severity === 'error',
+  );
+  const withStall = (pool: PoolState): PoolState => {
+    const ids = new Set([idOf(pool)]);
+    return stalls.some((stall) => isAbout(stall, ids)) ? { ...pool, state: 'stuck' } : pool;
+  };
+  const rollouts = (await unlessCannotTell(readRollouts(view, now))) ?? [];
+  const hosted = (await unlessCannotTell(view.list(nodePools)))?.list() ?? [];
+  return [
+    ...rollouts.map(ofPool),
+    ...hosted
+      .toSorted((a, b) => keyOf(a).localeCompare(keyOf(b)))
+      .map((pool) => ofNodePool(pool, now)),
+  ].map(withStall);
+}
+
+function ofPool(rollout: Rollout): PoolState {
+  const { pool, total, updated, pending, updatingForMs } = rollout;
+  return {
+    kind: pools.kind,
+    namespace: '',
+    name: pool.name,
+    state: stateOfPool(rollout),
+    nodes: total,
+    updated,
+    updatingForSeconds: seconds(pending ? updatingForMs : undefined),
+  };
+}
+
+function stateOfPool({ pool, pending, degraded }: Rollout): PoolState['state'] {
+  if (pool.terminating) return 'deleting';
+  const failed = pool.conditions.some(
+    ({ type, status }) => type.endsWith('Degraded') && status === 'True',
+  );
+  if (failed || degraded.length > 0) return 'stuck';
+  if (pool.paused) return 'paused';
+  if (!pool.specConfig && !pool.statusConfig) return 'unknown';
+  return pending ? 'updating' : 'up to date';
+}
+
+function ofNodePool(pool: NodePool, now: Date): PoolState {
+  const update = updateInProgress(pool);
+  const settled = pool.conditions.length > 0 && !update && inPlaceFailure(pool) === undefined;
+  return {
+    kind: nodePools.kind,
+    namespace: pool.namespace,
+    name: pool.name,
+    state: stateOfNodePool(pool, now),
+    nodes: pool.nodes,
+    updated: settled && failedConditions(pool).length === 0 ? pool.nodes : null,
+    updatingForSeconds: seconds(update && ageOf(update.lastTransitionTime, now)),
+  };
+}
+
+function stateOfNodePool(pool: NodePool, now: Date): PoolState['state'] {
+  if (pool.terminating) return 'deleting';
+  if (inPlaceFailure(pool) !== undefined || failedConditions(pool).some((each) => !isStartUp(each)))
+    {return 'stuck';}
+  if (isPaused(pool, now)) return 'paused';
+  if (updateInProgress(pool)) return 'updating';
+  if (pool.wantsNodes && unreadyConditions(pool).length > 0) return 'not ready';
+  return pool.conditions.length > 0 ? 'up to date' : 'unknown';
+}
+
+function seconds(ms: number | undefined): number | null {
+  return ms === undefined ? null : Math.max(0, Math.floor(ms / 1000));
+}

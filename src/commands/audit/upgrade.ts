@@ -1,0 +1,66 @@
+import { auditRules } from '../../engine/audit.ts';
+import { CANNOT_TELL, judge, type JudgedFinding, type Judgement } from '../../engine/judge.ts';
+import { actionOf, type Policy } from '../../engine/policy.ts';
+import { parseRelease } from '../../mco/releases.ts';
+import { cannotTell, type Finding } from '../../rules/finding.ts';
+import { versionsOf, type Context } from '../../rules/rule.ts';
+import { upgradeBlocked } from '../../rules/upgrade-blocked.ts';
+import type { View } from '../../view/view.ts';
+import { idOf } from './one-per-cause.ts';
+
+export async function checkTarget(view: View, context: Context, target: string): Promise<void> {
+  const [current = ''] = await versionsOf(view, context);
+  const [from, to] = [parseRelease(current), parseRelease(target)];
+  if (from && to && to.number < from.number) {
+    throw new Error(`the cluster is on ${current}, and cannot go back to ${target}`);
+  }
+}
+
+/**
+ * Runs the content rules again as if the upgrade were done. What only then is an error blocks the
+ * upgrade, and replaces any warning that the same field has today.
+ */
+export async function withRefusedContent(
+  today: Judgement,
+  view: View,
+  policy: Policy,
+  context: Context & { readonly release: string },
+): Promise<Judgement> {
+  if (actionOf(policy, upgradeBlocked) === 'off') return today;
+  const rules = policy.rules.filter(({ judgesContent }) => judgesContent);
+  const later = await auditRules(view, { ...policy, rules }, context);
+  const known = new Set(today.findings.filter(isError).map(placeOf));
+  // A NodePool and its ConfigMaps, which have namespaces, follow a release of their own.
+  const refused = later.findings.filter(
+    (finding) => isError(finding) && !finding.object?.namespace && !known.has(placeOf(finding)),
+  );
+
+  const findings: Finding[] = refused.map((finding) => ({
+    ...finding,
+    message: `This will fail on ${context.release}, by the rule ${finding.rule}:\n${finding.message}`,
+  }));
+  if (!parseRelease(context.release)) {
+    findings.push(
+      cannotTell(`this version of poolguard does not know what ${context.release} refuses`),
+    );
+  }
+  const blocked = await judge([{ rule: upgradeBlocked, findings }], policy, {
+    isOverridden: () => Promise.resolve(false),
+  });
+  const replaced = new Set(refused.map(placeOf));
+  const kept = today.findings.filter(
+    (each) => each.severity === CANNOT_TELL || !replaced.has(placeOf(each)),
+  );
+  return {
+    findings: [...kept, ...blocked.findings],
+    bugs: new Map([...today.bugs, ...later.bugs]),
+  };
+}
+
+function isError({ severity }: JudgedFinding): boolean {
+  return severity === 'error';
+}
+
+function placeOf({ rule, object, field, message }: JudgedFinding): string {
+  return JSON.stringify([rule, object && idOf(object), field ?? message]);
+}

@@ -1,0 +1,51 @@
+import type { NodePool } from '../kinds/node-pools.ts';
+import type { Condition } from '../kube/shape.ts';
+
+const UPDATES = ['UpdatingConfig', 'UpdatingVersion', 'UpdatingPlatformMachineTemplate'];
+
+/** False in the ordinary course of things, while machines come and go. */
+const READINESS = [
+  'AllMachinesReady',
+  'ReachedIgnitionEndpoint',
+  'AllNodesHealthy',
+  'Ready',
+  'IgnitionEndpointAvailable',
+  'AWSSecurityGroupAvailable',
+];
+
+export function updateInProgress({ conditions }: NodePool): Condition | undefined {
+  return conditions.find(({ type, status }) => UPDATES.includes(type) && status === 'True');
+}
+
+/** The conditions by which the operator says that it refuses the pool's config, tuning or payload. */
+export function failedConditions({ conditions }: NodePool): Condition[] {
+  return conditions.filter(({ type, status, reason }) => {
+    if (type.endsWith('Degraded')) return status === 'True';
+    // The ignition server's verdict arrives with an empty status.
+    if (type === 'ValidGeneratedPayload' && reason === 'InvalidConfig') return status !== 'True';
+    return (
+      status === 'False' &&
+      (type.startsWith('Valid') || /^(ValidationFailed|UnsupportedSkew)$/.test(reason))
+    );
+  });
+}
+
+/** Whether a failure is one that every new cluster, and every new config, passes through. */
+export function isStartUp({ type, reason, message }: Condition): boolean {
+  if (type === 'ValidGeneratedPayload') return reason === 'NotFound';
+  return /expected \d+ core ignition configs/.test(message);
+}
+
+/** Whether the operator reports that it cannot update a mirror, because that is immutable. */
+export function isStuckOnMirror({ conditions }: NodePool): boolean {
+  return conditions.some(
+    ({ status, message }) => status === 'False' && message.includes('field is immutable when'),
+  );
+}
+
+/** The one that lies nearest to the cause comes first. */
+export function unreadyConditions({ conditions }: NodePool): Condition[] {
+  return READINESS.flatMap((wanted) =>
+    conditions.filter(({ type, status }) => type === wanted && status === 'False'),
+  );
+}

@@ -1,0 +1,152 @@
+import { failureOf, type DaemonFailure } from '../../mco/daemon-failure.ts';
+import { quote, shellQuote } from '../../text/escape.ts';
+import {
+  CONTROLLER_LOG,
+  daemonLog,
+  NEWEST_INPUTS,
+  onNode,
+  pointBack,
+  type DegradedNode,
+} from './oc-commands.ts';
+
+interface Wording {
+  /** Finishes "Node a is Degraded: …". */
+  readonly cause: string;
+  readonly remedy: (node: DegradedNode) => string;
+}
+
+const FINALIZE_LOG = 'journalctl -b -1 -u ostree-finalize-staged.service';
+const OS_LOG = 'journalctl -u rpm-ostreed -n 100';
+const RETRIES = 'The daemon tries again by itself.';
+
+const WORDINGS: Record<DaemonFailure['family'], Wording> = {
+  'config-not-found': {
+    cause: 'it could not fetch a rendered config',
+    remedy: () =>
+      'The daemon tries again within a minute. If the config is gone, restore it. To see which configs are needed: poolguard refs',
+  },
+  drain: {
+    cause: 'it could not be drained',
+    remedy: () => 'Look for a PodDisruptionBudget that allows no disruption: oc get pdb -A',
+  },
+  'os-not-booted': {
+    cause: 'it did not boot the new OS image',
+    remedy: ({ name }) =>
+      `See why the image was not finalized: ${onNode(name, FINALIZE_LOG)}\n` +
+      `Fix that first. From 4.14 the force file then installs the image again, and reboots the node: ${force(name)}`,
+  },
+  'kernel-arguments': {
+    cause: 'its kernel arguments were not applied',
+    // The force file would not help: arguments are applied only where two configs differ.
+    remedy: ({ name }) =>
+      `See whether the last update was finalized: ${onNode(name, FINALIZE_LOG)}\n` +
+      `Fix that, add each missing argument, then drain and reboot the node: ${onNode(name, 'rpm-ostree kargs --append-if-missing=ARGUMENT')}`,
+  },
+  'changed-file': {
+    cause: 'a file was changed on its disk, and no longer matches its config',
+    remedy: (node) => `Put the file back. ${orRewrite(node)}`,
+  },
+  'changed-unit': {
+    cause: 'a unit was enabled, disabled or masked on the node, against its config',
+    remedy: (node) => `Undo that with systemctl. ${orRewrite(node)}`,
+  },
+  drift: {
+    cause: 'what is on its disk no longer matches its config',
+    remedy: (node) => `Undo what was changed on the node. ${orRewrite(node)}`,
+  },
+  'disk-full': {
+    cause: 'its disk is full',
+    remedy: ({ name }) =>
+      `Free some space. ${RETRIES} To see where it is short: ${onNode(name, 'df -h /boot /sysroot /var')}`,
+  },
+  'image-pull': {
+    cause: 'it could not pull the OS image or the extensions image',
+    remedy: ({ name }) =>
+      `Check the registry or its mirror, the pull secret and the proxy. ${RETRIES} To try a pull yourself: ` +
+      onNode(name, 'podman pull --authfile /var/lib/kubelet/config.json IMAGE'),
+  },
+  extensions: {
+    cause: 'rpm-ostree could not install the packages of an extension or a kernel',
+    remedy: (node) =>
+      `See what rpm-ostree lacks: ${onNode(node.name, OS_LOG)}\n` +
+      withdraw(node, 'If the package cannot be had, revert'),
+  },
+  'os-update': {
+    cause: 'the OS update failed in rpm-ostree',
+    remedy: ({ name }) =>
+      `Read its log: ${onNode(name, OS_LOG)}\n` +
+      `Packages that were layered or replaced by hand are a common cause. ${RETRIES} To list them: ${onNode(name, 'rpm-ostree status')}`,
+  },
+  'read-only-path': { cause: 'its new config writes to a read-only path', remedy: withdraw },
+  'unwritable-path': {
+    cause: 'its new config has a path that cannot be written',
+    remedy: withdraw,
+  },
+  'file-owner': {
+    cause: 'its new config gives a file to a user or group that the node does not have',
+    remedy: withdraw,
+  },
+  unparsable: { cause: 'its new config has a file that the daemon cannot parse', remedy: withdraw },
+  units: { cause: 'a systemd unit could not be written, enabled or disabled', remedy: withdraw },
+  service: {
+    cause: 'a service failed to reload or restart with the new config',
+    remedy: (node) =>
+      `See why: ${onNode(node.name, 'journalctl -b -p err -n 100')}\n` +
+      withdraw(node, 'If the config is at fault, revert'),
+  },
+  irreconcilable: {
+    cause: 'its new config changes something that can be set only at install',
+    // The daemon refuses before it cordons, so MCO gives the node the next config by itself.
+    remedy: (node) => (node.hosted ? withdraw(node) : revertMachineConfig('Revert')),
+  },
+  'disruption-policy': {
+    cause: 'MCO has not published the node disruption policy that the daemon waits for',
+    remedy: () =>
+      `${RETRIES} See what the operator makes of the policy: oc get machineconfiguration cluster -o yaml`,
+  },
+  unknown: {
+    cause: 'its daemon failed in a way that poolguard does not know',
+    remedy: ({ name, hosted }) =>
+      `Read what led up to it: ${daemonLog(name)}` +
+      (hosted ? '' : `\nThe controller's side of it: ${CONTROLLER_LOG}`),
+  },
+};
+
+/** The cause in our own words. It names a path or a unit at most, so the webhook may show it. */
+export function causeOf(reason: string): string {
+  const { family, subject } = failureOf(reason);
+  return WORDINGS[family].cause + (subject ? ` (${quote(subject)})` : '');
+}
+
+export function remedyFor(reason: string, node: DegradedNode): string {
+  return WORDINGS[failureOf(reason).family].remedy(node);
+}
+
+function force(node: string): string {
+  return onNode(node, 'touch /run/machine-config-daemon-force');
+}
+
+function orRewrite({ name }: DegradedNode): string {
+  return `Or have the daemon write everything again, which drains and reboots the node: ${force(name)}`;
+}
+
+/** For a config that no retry can apply. */
+function withdraw(node: DegradedNode, revert = 'Revert'): string {
+  if (node.hosted) {
+    return (
+      `${revert} the change to the NodePool's ConfigMap, on the management cluster.\n` +
+      `The node stays Degraded after that, and blocks its NodePool. Reset it in the hosted cluster: ${pointBack(node)}`
+    );
+  }
+  if (!node.currentConfig || node.currentConfig === node.desiredConfig) {
+    return revertMachineConfig(revert);
+  }
+  return (
+    `${revertMachineConfig(revert)}\n` +
+    `MCO gives no new config to a cordoned node, so then point ${shellQuote(node.name)} back: ${pointBack(node)}`
+  );
+}
+
+function revertMachineConfig(revert: string): string {
+  return `${revert} or delete the MachineConfig that brought this, never a rendered one. The newest is listed last: ${NEWEST_INPUTS}`;
+}

@@ -1,0 +1,24 @@
+import pLimit from 'p-limit';
+import { pods } from '../../kinds/pods.ts';
+import type { Pod } from '../../kube/eviction.ts';
+import type { View } from '../../view/view.ts';
+
+const READS_AT_ONCE = 8;
+
+/** A cluster has too many pods to list, so they are read a node at a time. */
+export function podsOn(view: View, nodes: readonly { name: string }[]): Promise<Pod[]> {
+  return readEach(nodes, async ({ name }) => {
+    const found = await view.list(pods, { fieldSelector: { 'spec.nodeName': name } });
+    return found.list().filter(({ nodeName }) => nodeName === name);
+  });
+}
+
+export function podsIn(view: View, namespaces: readonly string[]): Promise<Pod[]> {
+  return readEach(namespaces, async (namespace) =>
+    (await view.list(pods, { namespace })).list().filter((pod) => pod.namespace === namespace),
+  );
+}
+
+async function readEach<T>(keys: readonly T[], read: (key: T) => Promise<Pod[]>): Promise<Pod[]> {
+  return (await pLimit(READS_AT_ONCE).map(keys, read)).flat();
+}

@@ -1,0 +1,120 @@
+import { runtimeConfigs } from '../../kinds/runtime-configs.ts';
+import { kubeletConfigs } from '../../kinds/kubelet-configs.ts';
+import { machineConfigs } from '../../kinds/machine-configs.ts';
+import { pools, type Pool } from '../../kinds/pools.ts';
+import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import { selects } from '../../kube/selector.ts';
+import type { Condition } from '../../kube/shape.ts';
+import { ageOf } from '../../kube/time.ts';
+import { holdsUp } from '../../mco/generated/pool-scoped-config.ts';
+import { GRACE_MS, type Rollout } from '../../mco/rollout.ts';
+import { shellQuote } from '../../text/escape.ts';
+import { sample } from '../../text/phrases.ts';
+import type { View } from '../../view/view.ts';
+import { asCannotTell, error, referenceTo, warning } from '../finding.ts';
+import type { Finding, ObjectReference } from '../finding.ts';
+import { CONTROLLER_LOG, NEWEST_INPUTS } from './oc-commands.ts';
+import { says } from './quote-reason.ts';
+
+/** While MCO's controllers change over in an upgrade, the renderer waits for the others. */
+const CHANGEOVER = /ignoring (controller config|MC)/i;
+
+export function failedConditions({ conditions }: Pool): Condition[] {
+  return conditions.filter(({ type, status, message }) =>
+    type === 'Updating'
+      ? message.includes('build failure')
+      : status === 'True' && /Degraded$|^Build(Failed|Interrupted)$/.test(type),
+  );
+}
+
+/** What the pool's own conditions report. Several of them may describe one failure. */
+export async function reportedFailures(
+  view: View,
+  rollout: Rollout,
+  now: Date,
+): Promise<Finding[]> {
+  const { pool, degraded } = rollout;
+  const name = shellQuote(pool.name);
+  const failed = failedConditions(pool);
+  const render = failed.find(({ type }) => type === 'RenderDegraded');
+  const builds = failed.filter(({ type }) => /Build|Updating/.test(type));
+  const build = builds.find(({ type }) => type !== 'Updating') ?? builds[0];
+  const others = failed.filter((condition) => {
+    if (condition === render || builds.includes(condition)) return false;
+    // The nodes' own annotations say more, and Degraded only sums up the rest.
+    if (condition.type === 'NodeDegraded') return degraded.length === 0;
+    return condition.type !== 'Degraded' || (failed.length === 1 && degraded.length === 0);
+  });
+
+  return [
+    ...(render ? [await renderFailure(view, pool, render, now)] : []),
+    ...(build
+      ? [
+          error(
+            `${name} cannot go on: the build of its OS image failed.${says('MCO', build.message)}`,
+            'Find the failed build, and mend its MachineOSConfig: oc get machineosbuilds',
+          ),
+        ]
+      : []),
+    ...others.map(({ type, message }) =>
+      error(
+        `${name} is ${shellQuote(type)}.${says('MCO', message)}`,
+        `For the whole of its status: oc describe mcp ${name}`,
+      ),
+    ),
+  ];
+}
+
+async function renderFailure(
+  view: View,
+  pool: Pool,
+  condition: Condition,
+  now: Date,
+): Promise<Finding> {
+  const { message, lastTransitionTime } = condition;
+  const text = `${shellQuote(pool.name)} cannot render a new config, so no change reaches its nodes.${says('MCO', message)}`;
+  if (CHANGEOVER.test(message)) {
+    const passing = (ageOf(lastTransitionTime, now) ?? Infinity) < GRACE_MS;
+    return (passing ? warning : error)(
+      text,
+      `In an upgrade this passes within minutes. If it stays, read: ${CONTROLLER_LOG}`,
+    );
+  }
+  const step = /too large/.test(message)
+    ? 'Its MachineConfigs together are more than etcd can store. Remove or compress the largest files'
+    : 'Mend or delete the MachineConfig at fault, never a rendered one';
+  const finding = error(text, `${step}. The newest is listed last: ${NEWEST_INPUTS}`);
+  return { ...finding, causes: await suspectsOf(view, pool, message) };
+}
+
+/** The objects whose own findings would explain this message. */
+async function suspectsOf(view: View, pool: Pool, message: string): Promise<ObjectReference[]> {
+  if (!message || /reconcil|selector/.test(message)) return [referenceTo(pools, pool)];
+  const all = (await unlessCannotTell(view.list(machineConfigs)))?.list() ?? [];
+  const inputs = all.filter(({ labels }) => selects(pool.machineConfigSelector, labels));
+  const words = new Set(message.split(/[^\w.-]+/));
+  const mentioned = inputs.filter(({ name }) => words.has(name));
+  const aboutContent = /pars|invalid|ignition|extension|kernel/i.test(message);
+  const suspects = mentioned.length > 0 || !aboutContent ? mentioned : inputs;
+  return suspects.map((config) => referenceTo(machineConfigs, config));
+}
+
+/** The renderer waits for these without a word on the pool. One that holds several up is one finding. */
+export async function failedGenerators(view: View, all: readonly Pool[]): Promise<Finding[]> {
+  const perKind = [kubeletConfigs, runtimeConfigs].map(async (kind) =>
+    (await view.list(kind)).list().flatMap((config): Finding[] => {
+      const held = all.filter(({ labels }) => holdsUp(config, labels));
+      const [first] = held;
+      if (!first || config.lastCondition?.type !== 'Failure') return [];
+      const name = shellQuote(config.name);
+      const finding = error(
+        `${sample(held, (pool) => shellQuote(pool.name))} cannot render a new config while ${kind.kind} ${name} has failed.` +
+          says('MCO', config.lastCondition.message),
+        `Mend it or delete it: oc edit ${kind.kind.toLowerCase()} ${name}`,
+      );
+      const affects = held.map((pool) => referenceTo(pools, pool));
+      return [{ ...finding, object: affects[0], affects, causes: [referenceTo(kind, config)] }];
+    }),
+  );
+  return (await Promise.all(perKind.map((each) => each.catch(asCannotTell)))).flat();
+}

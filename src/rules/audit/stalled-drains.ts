@@ -1,0 +1,107 @@
+import type { Node } from '../../kinds/nodes.ts';
+import { ageOf } from '../../kube/time.ts';
+import { isDegraded } from '../../mco/node-state.ts';
+import { podDisruptionBudgets } from '../../kinds/pod-disruption-budgets.ts';
+import { refusalOf, type Pod } from '../../kube/eviction.ts';
+import { keyOf } from '../../kube/object.ts';
+import { failureOf } from '../../mco/daemon-failure.ts';
+import { GRACE_MS, isOverdue, type Rollout } from '../../mco/rollout.ts';
+import { shellQuote } from '../../text/escape.ts';
+import { named, sample } from '../../text/phrases.ts';
+import type { View } from '../../view/view.ts';
+import { asCannotTell, error, type Finding } from '../finding.ts';
+import { CONTROLLER_LOG } from './oc-commands.ts';
+import { podsOn } from './pods.ts';
+import { says } from './quote-reason.ts';
+import { blockagesOf } from './refusals.ts';
+
+export function hasFailedDrain(node: Node): boolean {
+  return isDegraded(node) && failureOf(node.reason).family === 'drain';
+}
+
+/**
+ * A drain that has had its hour is stalled, whatever holds it. A younger one is stalled only by
+ * what waiting will not mend. Pods are read for those two kinds of node alone.
+ */
+export async function stalledDrains(view: View, rollout: Rollout, now: Date): Promise<Finding[]> {
+  const draining = rollout.updates.filter(({ step }) => step === 'draining');
+  const overdue = [
+    ...rollout.degraded.filter(hasFailedDrain),
+    ...draining.filter(isOverdue).map(({ node }) => node),
+  ];
+  const slow = draining
+    .map(({ node }) => node)
+    .filter((node) => !overdue.includes(node) && mayBePastGrace(node, rollout, now));
+  if (overdue.length + slow.length === 0) return [];
+
+  const blocked = (nodes: readonly { name: string }[]): string =>
+    `${shellQuote(rollout.pool.name)} cannot go on: the drain of ${sample(nodes, ({ name }) => shellQuote(name))} is blocked.`;
+  const unexplained = new Set(overdue);
+
+  const findings = await causesOf(view, overdue, slow, now).then(
+    (causes) =>
+      causes.map(({ nodes, message, remedy }) => {
+        for (const node of overdue) {
+          if (nodes.some(({ name }) => name === node.name)) unexplained.delete(node);
+        }
+        return error(`${blocked(nodes)}\n${message}`, remedy);
+      }),
+    asCannotTell,
+  );
+  const [first] = unexplained;
+  if (!first) return findings;
+  return [
+    ...findings,
+    error(
+      blocked([...unexplained]) + says('The daemon', first.reason),
+      `The controller's log names the pod that will not go: ${CONTROLLER_LOG} | grep -i evict`,
+    ),
+  ];
+}
+
+interface Cause {
+  readonly nodes: readonly { name: string }[];
+  readonly message: string;
+  readonly remedy: string;
+}
+
+async function causesOf(
+  view: View,
+  overdue: readonly Node[],
+  slow: readonly Node[],
+  now: Date,
+): Promise<Cause[]> {
+  const [pods, budgets] = await Promise.all([
+    podsOn(view, [...overdue, ...slow]),
+    view.list(podDisruptionBudgets),
+  ]);
+  const refusals = pods
+    .flatMap((pod) => refusalOf(pod, budgets.list()) ?? [])
+    .filter(({ pod, permanent }) => permanent || overdue.some(({ name }) => name === pod.nodeName));
+  const lingering = pods.filter(
+    ({ staysOnNode, dueToEnd }) =>
+      !staysOnNode && dueToEnd && now.getTime() - dueToEnd.getTime() >= GRACE_MS,
+  );
+  return [...blockagesOf(refusals), ...stuckTerminating(lingering)];
+}
+
+function stuckTerminating(pods: readonly Pod[]): Cause[] {
+  const [first] = pods;
+  if (!first) return [];
+  const finalizers = [...new Set(pods.flatMap((pod) => pod.finalizers))];
+  const held = finalizers.length > 0 ? `, held by ${sample(finalizers, shellQuote)}` : '';
+  return [
+    {
+      nodes: [...new Set(pods.map(({ nodeName }) => nodeName))].map((name) => ({ name })),
+      message: `${named(
+        'Pod',
+        pods.map((pod) => ({ name: keyOf(pod) })),
+      )} ${pods.length === 1 ? 'is' : 'are'} still Terminating${held}.`,
+      remedy: `See what it waits for: oc describe pod ${shellQuote(first.name)} -n ${shellQuote(first.namespace)}`,
+    },
+  ];
+}
+
+function mayBePastGrace({ cordonedAt }: Node, { updatingForMs }: Rollout, now: Date): boolean {
+  return (ageOf(cordonedAt, now) ?? updatingForMs ?? Infinity) >= GRACE_MS;
+}

@@ -1,0 +1,80 @@
+import { infrastructures } from '../kinds/infrastructures.ts';
+import { unlessCannotTell } from '../kube/cannot-tell.ts';
+import { podDisruptionBudgets } from '../kinds/pod-disruption-budgets.ts';
+import { neverAllows, refusalOf, type PodDisruptionBudget } from '../kube/eviction.ts';
+import { groupBy } from '../kube/group-by.ts';
+import { named } from '../text/phrases.ts';
+import type { View } from '../view/view.ts';
+import { podsIn, podsOn } from './audit/pods.ts';
+import { blockagesOf } from './audit/refusals.ts';
+import { readRollouts } from './audit/rollouts.ts';
+import { about, asCannotTell, error, type Finding } from './finding.ts';
+import type { Rule } from './rule.ts';
+
+/** Beyond this, one read for each suspect namespace costs less than one for each node. */
+const MAX_NODE_READS = 100;
+
+export const drainBlocked: Rule = {
+  id: 'drain-blocked',
+  action: 'warn',
+  docs: {
+    summary: 'In `plan` and `audit --upgrade-to`, a pod that a coming drain can never evict',
+    prevents:
+      'MCO never bypasses a PodDisruptionBudget, so one that allows nothing stops the pool at that ' +
+      "pod's node. So do two budgets on one pod. A budget that is only used up for now passes.",
+    example: 'poolguard audit --upgrade-to 4.20',
+    wayOut: 'Add a replica, or relax the budget, before the nodes are drained.',
+  },
+  on: [],
+  reads: [],
+
+  async audit(view, { now, upgradeTo }) {
+    if (upgradeTo === undefined || (await isSingleNode(view))) return [];
+    return drainBlockers(
+      view,
+      (await readRollouts(view, now)).flatMap(({ members }) => members),
+    );
+  },
+};
+
+/** The budgets that would stop a drain of these nodes, however long it waited. */
+export async function drainBlockers(
+  view: View,
+  nodes: readonly { name: string }[],
+): Promise<Finding[]> {
+  if (nodes.length === 0) return [];
+  return findBlockers(view, nodes).catch(asCannotTell);
+}
+
+async function findBlockers(view: View, nodes: readonly { name: string }[]): Promise<Finding[]> {
+  const budgets = (await view.list(podDisruptionBudgets)).list();
+  const namespaces = suspectNamespaces(budgets);
+  if (namespaces.length === 0) return [];
+
+  const draining = new Set(nodes.map(({ name }) => name));
+  const pods = await (nodes.length > MAX_NODE_READS
+    ? podsIn(view, namespaces)
+    : podsOn(view, nodes));
+  const refusals = pods
+    .filter(({ nodeName }) => draining.has(nodeName))
+    .flatMap((pod) => refusalOf(pod, budgets) ?? [])
+    .filter(({ permanent }) => permanent);
+  return blockagesOf(refusals).flatMap(({ budget, nodes: blocked, message, remedy }) =>
+    about(podDisruptionBudgets, budget, [
+      error(`A drain of ${named('Node', blocked)} would never finish.\n${message}`, remedy),
+    ]),
+  );
+}
+
+/** MCO drains no node there, since the pods would have nowhere to go. */
+async function isSingleNode(view: View): Promise<boolean> {
+  const cluster = (await unlessCannotTell(view.list(infrastructures)))?.get({ name: 'cluster' });
+  return cluster?.controlPlaneTopology === 'SingleReplica';
+}
+
+/** Those with a budget that allows nothing, or with several that may overlap. */
+function suspectNamespaces(budgets: readonly PodDisruptionBudget[]): string[] {
+  return groupBy(budgets, ({ namespace }) => namespace)
+    .filter((group) => group.length > 1 || group.some(neverAllows))
+    .map(([{ namespace }]) => namespace);
+}

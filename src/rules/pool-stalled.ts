@@ -1,0 +1,59 @@
+import { runtimeConfigs } from '../kinds/runtime-configs.ts';
+import { kubeletConfigs } from '../kinds/kubelet-configs.ts';
+import { machineConfigs } from '../kinds/machine-configs.ts';
+import { nodes } from '../kinds/nodes.ts';
+import { pools } from '../kinds/pools.ts';
+import type { Rollout } from '../mco/rollout.ts';
+import type { View } from '../view/view.ts';
+import { failedGenerators, reportedFailures } from './audit/pool-failures.ts';
+import { readRollouts } from './audit/rollouts.ts';
+import { stalledDrains } from './audit/stalled-drains.ts';
+import { noProgress, stalledNodes } from './audit/stalled-nodes.ts';
+import { about, asCannotTell, type Finding } from './finding.ts';
+import type { Context, Rule } from './rule.ts';
+
+export const poolStalled: Rule = {
+  id: 'pool-stalled',
+  action: 'deny',
+  docs: {
+    summary: 'A pool that cannot render or cannot advance, with what holds it up',
+    prevents:
+      'Most stalls never make a pool Degraded. A node gets an hour for each of its drain, its ' +
+      'reboot and the rest of its update. What waiting will not mend gets ten minutes: a budget ' +
+      'that allows no eviction, or cordoned or NotReady nodes that use up `maxUnavailable`. A ' +
+      'failed render, build, KubeletConfig or ContainerRuntimeConfig is reported at once.',
+    example: 'poolguard audit --from examples/incidents/blocked-drain',
+    wayOut: 'Take the step in the finding.',
+  },
+  on: [],
+  reads: [pools, nodes, machineConfigs, kubeletConfigs, runtimeConfigs],
+
+  async audit(view, context) {
+    const rollouts = (await readRollouts(view, context.now)).filter(
+      ({ pool }) => !pool.terminating,
+    );
+    if (rollouts.length === 0) return [];
+    const findings = await Promise.all([
+      view.list(nodes).then(() => [], asCannotTell),
+      failedGenerators(
+        view,
+        rollouts.map(({ pool }) => pool),
+      ),
+      ...rollouts.map(async (rollout) =>
+        about(pools, rollout.pool, await examine(view, rollout, context)),
+      ),
+    ]);
+    return findings.flat();
+  },
+};
+
+async function examine(view: View, rollout: Rollout, context: Context): Promise<Finding[]> {
+  const { now } = context;
+  const findings = [
+    ...(await reportedFailures(view, rollout, now)),
+    ...(await stalledDrains(view, rollout, now)),
+    ...stalledNodes(rollout, context),
+  ];
+  const explained = findings.some(({ severity }) => severity === 'error');
+  return explained ? findings : [...findings, ...noProgress(rollout)];
+}

@@ -1,0 +1,103 @@
+import { expect, test } from 'vitest';
+import { locate } from '../../sandbox/store.ts';
+import { describeLive, report, useCluster } from '../support/cluster.ts';
+import * as o from '../support/objects.ts';
+import {
+  ago,
+  budget,
+  drainingNode,
+  NEW,
+  OLD,
+  pod,
+  updatingPool,
+  worker,
+} from '../support/rollouts.ts';
+
+const healthy = (currentHealthy, desiredHealthy, disruptionsAllowed) => ({
+  status: { expectedPods: 3, currentHealthy, desiredHealthy, disruptionsAllowed },
+});
+
+/** Each set of budgets gets a namespace, and in it a pod of each sort. */
+const BUDGETS = {
+  none: [],
+  allows: [healthy(3, 2, 1)],
+  'used-up': [healthy(2, 2, 0)],
+  short: [healthy(1, 2, 0)],
+  'wants-none': [healthy(0, 0, 0)],
+  'always-allows': [{ ...healthy(1, 2, 0), spec: { unhealthyPodEvictionPolicy: 'AlwaysAllow' } }],
+  stale: [{ status: { ...healthy(3, 2, 1).status, observedGeneration: 0 } }],
+  'two-that-allow': [healthy(3, 2, 1), healthy(3, 1, 2)],
+  'empty-selector': [{ ...healthy(2, 2, 0), spec: { selector: {} } }],
+  'no-selector': [{ ...healthy(2, 2, 0), spec: { selector: null } }],
+  expression: [
+    {
+      ...healthy(2, 2, 0),
+      spec: { selector: { matchExpressions: [{ key: 'app', operator: 'NotIn', values: ['db'] }] } },
+    },
+  ],
+};
+const PODS = {
+  ready: {},
+  unready: { ready: false },
+  pending: { phase: 'Pending', ready: false },
+  succeeded: { phase: 'Succeeded', ready: false },
+  failed: { phase: 'Failed', ready: false },
+  terminating: { metadata: { deletionTimestamp: ago(0), finalizers: ['example.com/hold'] } },
+  'other-app': { app: 'web' },
+};
+
+describeLive('a drain', () => {
+  const cluster = useCluster();
+
+  test('is blocked by exactly the pods whose eviction the API server refuses', async () => {
+    const pods = [];
+    await Promise.all(
+      Object.entries(BUDGETS).map(async ([namespace, budgets]) => {
+        await cluster.create({
+          apiVersion: 'v1',
+          kind: 'ServiceAccount',
+          metadata: { name: 'default', namespace },
+        });
+        for (const [index, fields] of budgets.entries()) {
+          await cluster.create(budget(`b${index}`, { namespace, app: 'db', ...fields }));
+        }
+        for (const [name, fields] of Object.entries(PODS)) {
+          pods.push(pod(name, 'a', { namespace, app: 'db', ...fields }));
+          await cluster.create(pods.at(-1));
+        }
+      }),
+    );
+    await cluster.createAll(
+      o.rendered(OLD),
+      o.rendered(NEW),
+      updatingPool(300),
+      drainingNode('a', 300),
+      worker('b'),
+    );
+
+    const refused = [];
+    for (const each of pods) {
+      const body = {
+        apiVersion: 'policy/v1',
+        kind: 'Eviction',
+        metadata: { name: each.metadata.name },
+      };
+      await cluster.plane.api
+        .json(`${locate(each)}/eviction?dryRun=All`, { method: 'POST', body })
+        .catch(({ message }) => {
+          expect(message).toMatch(/disruption ?budget/i);
+          refused.push(`${each.metadata.namespace}/${each.metadata.name}`);
+        });
+    }
+
+    const { findings } = await report(['audit', '--kubeconfig', cluster.plane.kubeconfig]);
+    const blamed = findings
+      .filter(({ rule }) => rule === 'pool-stalled')
+      .flatMap(({ message }) =>
+        /\n(.*) may not be evicted/.exec(message)[1].match(/[\w-]+\/[\w-]+/g),
+      );
+    expect(blamed.sort()).toEqual(refused.sort());
+    expect(refused).toContain('two-that-allow/unready');
+    expect(refused).not.toContain('used-up/unready');
+  });
+});
