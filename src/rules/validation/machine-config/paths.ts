@@ -11,7 +11,8 @@ export const WRITE_ELSEWHERE = 'Write under /etc, /var or /usr/local instead.';
 
 /** What CoreOS has at a path. */
 export function locationOf(path: string): 'writable' | 'read-only' | 'volatile' | 'other' {
-  const isUnder = (folder: string): boolean => `${posix.normalize(path)}/`.startsWith(`${folder}/`);
+  const clean = `${posix.normalize(path)}/`;
+  const isUnder = (folder: string): boolean => clean.startsWith(`${folder}/`);
   if (WRITABLE.some(isUnder)) return 'writable';
   if (READ_ONLY.some(isUnder)) return 'read-only';
   return VOLATILE.some(isUnder) ? 'volatile' : 'other';
