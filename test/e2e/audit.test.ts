@@ -9,6 +9,7 @@ import {
   NEW,
   OLD,
   pod,
+  since,
   updatingPool,
   worker,
 } from '../support/rollouts.ts';
@@ -46,10 +47,10 @@ const PODS = {
   'other-app': { app: 'web' },
 };
 
-describeLive('a drain', () => {
+describeLive('on a cluster', () => {
   const cluster = useCluster();
 
-  test('is blocked by exactly the pods whose eviction the API server refuses', async () => {
+  test('a drain is blocked by exactly the pods whose eviction the API server refuses', async () => {
     const pods = [];
     await Promise.all(
       Object.entries(BUDGETS).map(async ([namespace, budgets]) => {
@@ -99,5 +100,29 @@ describeLive('a drain', () => {
     expect(blamed.sort()).toEqual(refused.sort());
     expect(refused).toContain('two-that-allow/unready');
     expect(refused).not.toContain('used-up/unready');
+  });
+
+  test('the gauge counts a stalled pool and a stuck mirror, until they are mended', async () => {
+    const immutable = 'data: Forbidden: field is immutable when `immutable` is set';
+    const [pool, nodePool] = [o.pool('infra'), o.nodePool('edge')];
+    const setConditions = (object, ...conditions) =>
+      cluster.plane.api.json(`${locate(object)}/status`, { method: 'PATCH', body: { status: { conditions } } });
+    await cluster.createAll(pool, nodePool);
+    const guard = await cluster.guard();
+    const errors = () =>
+      Promise.all(
+        ['pool-stalled', 'nodepool-stalled', 'immutable-mirror'].map((rule) =>
+          guard.metric('poolguard_audit_findings', `"${rule}"`, '"error"'),
+        ),
+      );
+    const [stalled] = await errors();
+
+    await setConditions(pool, since(1, 'RenderDegraded', 'True', 'hunter2'));
+    await setConditions(nodePool, since(1, 'ValidMachineConfig', 'False', immutable));
+    await expect.poll(errors).toEqual([stalled + 1, 1, 1]);
+
+    await Promise.all([setConditions(pool), setConditions(nodePool)]);
+    await expect.poll(errors).toEqual([stalled, 0, 0]);
+    expect(guard.output).not.toContain('hunter2');
   });
 });
