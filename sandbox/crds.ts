@@ -37,7 +37,8 @@ export function openCrd(
   };
 }
 
-export const OPEN_CRDS = KINDS.flatMap((kind) => (kind.group ? [openCrd(kind)] : []));
+/** A group without a dot, such as `policy`, is built into Kubernetes. */
+export const OPEN_CRDS = KINDS.flatMap((kind) => (kind.group.includes('.') ? [openCrd(kind)] : []));
 
 export async function installCrds(api: ApiClient, crds: readonly Crd[] = OPEN_CRDS): Promise<void> {
   for (const crd of crds) await create(api, { ...crd, status: undefined });

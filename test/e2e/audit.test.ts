@@ -106,7 +106,10 @@ describeLive('on a cluster', () => {
     const immutable = 'data: Forbidden: field is immutable when `immutable` is set';
     const [pool, nodePool] = [o.pool('infra'), o.nodePool('edge')];
     const setConditions = (object, ...conditions) =>
-      cluster.plane.api.json(`${locate(object)}/status`, { method: 'PATCH', body: { status: { conditions } } });
+      cluster.plane.api.json(`${locate(object)}/status`, {
+        method: 'PATCH',
+        body: { status: { conditions } },
+      });
     await cluster.createAll(pool, nodePool);
     const guard = await cluster.guard();
     const errors = () =>

@@ -1,3 +1,4 @@
+import { NODE_POOL_LABEL } from '../../hypershift/names.ts';
 import { kindOf } from '../../kinds/index.ts';
 import type { Kind } from '../../kinds/kind.ts';
 import { CollectionTime } from '../../kube/collection-time.ts';
@@ -123,10 +124,14 @@ class DumpReader {
   }
 }
 
-/** A guest's config annotations mean nothing beside the management cluster's MachineConfigs. */
+/** A guest's configs and roles mean nothing beside the management cluster's MachineConfigs and pools. */
 function withoutReferences(node: KubeObject): KubeObject {
   const annotations = Object.entries(node.metadata.annotations).filter(
     ([key]) => key === Annotation.state || key === Annotation.reason,
   );
-  return { ...node, metadata: { ...node.metadata, annotations: Object.fromEntries(annotations) } };
+  const labels = { [NODE_POOL_LABEL]: node.metadata.labels[NODE_POOL_LABEL] ?? '' };
+  return {
+    ...node,
+    metadata: { ...node.metadata, labels, annotations: Object.fromEntries(annotations) },
+  };
 }
