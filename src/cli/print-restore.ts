@@ -72,9 +72,9 @@ function describeComparison(comparison: Comparison): string[] {
   const lines = [
     listing(`Compared with ${other}:`, aligned(rows).split('\n'), MAX_DIFFERENCES_SHOWN),
   ];
-  if (files.missing * 2 <= files.total) return lines;
+  if (files.inCopy * 2 >= files.inOther) return lines;
   const warning =
-    `Warning: the copy lacks ${files.missing} of that config's ${count(files.total, 'file')}, so it may have been cut down. ` +
+    `Warning: the copy has ${count(files.inCopy, 'file')} where that config has ${files.inOther}, so it may have been cut down. ` +
     'A node that moves to it deletes the files that it lacks.';
   return [...lines, colour.yellow(warning)];
 }

@@ -135,7 +135,7 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
   test('a dump gives a config back, and a copy that was cut down is pointed out', async () => {
     const dump = scratch({ 'mc.yaml': [current, { ...old, spec: files(1) }] });
     const { stdout } = expectOk(await cli(['restore', nameOf(old), '--from', dump]));
-    expect(stdout).toContain("the copy lacks 28 of that config's 29 files");
+    expect(stdout).toContain('the copy has 1 file where that config has 29');
     expect(stdout).not.toContain('hunter2');
     expect(await cluster.find(old)).toBeUndefined();
     await expectRestored(old, '--from', scratch({ 'mc.yaml': [current, old] }));

@@ -12,8 +12,7 @@ export interface Comparison extends ConfigDiff {
   readonly with: string;
   /** Otherwise the pool's current config is lost too, and this is its newest other one. */
   readonly isCurrent: boolean;
-  /** How many files that config has, and how many of them the copy lacks. */
-  readonly files: { readonly total: number; readonly missing: number };
+  readonly files: { readonly inCopy: number; readonly inOther: number };
 }
 
 /** Releases differ in how they merge several configs, and here there is only one. */
@@ -38,15 +37,14 @@ export async function compare(
   if (!other) throw new CannotTell('its pool has no other rendered config');
 
   const [before, after] = [asRendered(other), asRendered(copy)];
-  const diff = diffConfigs(before, after);
-  const missing = diff.changes.filter(
-    ({ type, change }) => type === 'file' && change === 'removed',
-  );
   return {
-    ...diff,
+    ...diffConfigs(before, after),
     with: name,
     isCurrent: current.includes(name),
-    files: { total: before.entries['storage.files'].size, missing: missing.length },
+    files: {
+      inCopy: after.entries['storage.files'].size,
+      inOther: before.entries['storage.files'].size,
+    },
   };
 }
 
