@@ -2,11 +2,11 @@ import type { ActiveOverride } from '../commands/status/overrides.ts';
 import type { Status } from '../commands/status/status.ts';
 import { RECORDED_OUTCOMES, type Tally } from '../controllers/decisions/history.ts';
 import { keyOf } from '../kube/object.ts';
+import { DAY_MS } from '../kube/time.ts';
 import { printable, shellQuote } from '../text/escape.ts';
 import { count, duration, listing } from '../text/phrases.ts';
 import { aligned, colour } from './terminal.ts';
 
-const DAY_MS = 24 * 60 * 60_000;
 const HEADINGS = {
   denied: 'Denied',
   'would-deny': 'Would have denied',

@@ -1,3 +1,5 @@
+export const DAY_MS = 24 * 60 * 60_000;
+
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)T([01]\d|2[0-3]):\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 
 /** Reads RFC 3339 and nothing else, where Date would also take "May 5" and February 30. */

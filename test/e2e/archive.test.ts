@@ -124,12 +124,13 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
     expect(probes.stderr).toContain('not found');
   });
 
-  test("an override's warning names restore", async () => {
+  test("an override's warning and audit both name restore", async () => {
     await cluster.patch(old, {
       metadata: { annotations: { 'poolguard.dev/allow': 'rendered-config-in-use' } },
     });
     const { stderr } = expectOk(await cluster.kubectl('delete', 'mc', nameOf(old)));
     expect(stderr).toContain(`poolguard restore ${nameOf(old)}`);
+    expect((await cli(['audit'])).stdout).toContain(`poolguard restore ${nameOf(old)}`);
   });
 
   test('a dump gives a config back, and a copy that was cut down is pointed out', async () => {

@@ -69,7 +69,8 @@ describeLiveWith('helm')('certificates and restarts', () => {
 
   beforeAll(async () => {
     await cluster.createAll(held, o.settledNode('a', held.metadata.name));
-    await install.apply(await render());
+    // With the archive's rights, a replica would create a deleted Secret again.
+    await install.apply(await render({ archive: { enabled: false } }));
   });
 
   test('a leaf renewal and a CA rotation fail no request', async () => {

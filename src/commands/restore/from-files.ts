@@ -82,6 +82,7 @@ function choose(configs: readonly KubeObject[], name: string | undefined): KubeO
 }
 
 function usable(config: KubeObject): KubeObject {
+  if (!config.metadata.name) throw new Error('this MachineConfig has no name');
   const name = shellQuote(config.metadata.name);
   if (!isRendered(config.metadata.name)) {
     throw new Error(`${name} is not a rendered config; apply it with oc instead`);

@@ -2,7 +2,7 @@ import { hasStatus, type ApiClient } from '../../kube/client/api-client.ts';
 import { pathOf, type Selection } from '../../kube/client/paths.ts';
 import { ifNotFound, listObjects } from '../../kube/client/reader.ts';
 import { readObject, type KubeObject } from '../../kube/object.ts';
-import { SECRETS } from '../resources.ts';
+import { SECRETS } from '../secrets.ts';
 import { copiesIn, type Copy } from './copies.ts';
 import { ARCHIVE_LABEL, DamagedCopy, decode, Key, type Encoded } from './format.ts';
 

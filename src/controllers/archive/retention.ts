@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../kube/time.ts';
 import type { Copy } from './copies.ts';
 
 export interface Retention {
@@ -5,7 +6,6 @@ export interface Retention {
   readonly maxBytes: number;
 }
 
-const DAY_MS = 24 * 60 * 60_000;
 /** Each Secret costs etcd more than its data, so tiny copies cannot make the archive endless. */
 const OVERHEAD_BYTES = 16 * 1024;
 

@@ -1,6 +1,7 @@
 import { generateKeyPair, randomBytes } from 'node:crypto';
 import { isIP } from 'node:net';
 import { promisify } from 'node:util';
+import { DAY_MS } from '../../kube/time.ts';
 import type { KeyPair } from './key-pair.ts';
 
 export interface Validity {
@@ -8,7 +9,6 @@ export interface Validity {
   readonly until: Date;
 }
 
-const DAY_MS = 24 * 60 * 60_000;
 const CLOCK_SKEW_MS = 60 * 60_000;
 // RFC 5280's numbers for the kinds of alternative name.
 const DNS_NAME = 2;

@@ -3,13 +3,13 @@ import * as v from 'valibot';
 import { describeFailure, hasStatus, type ApiClient } from '../../kube/client/api-client.ts';
 import { pathOf } from '../../kube/client/paths.ts';
 import { read, section, stringMap, text } from '../../kube/shape.ts';
+import { SECRETS } from '../secrets.ts';
 import { injectBundle, type ConfigurationKind } from './ca-bundle.ts';
 import { serviceNames } from './issue.ts';
 import type { KeyPair } from './key-pair.ts';
 import { decodeKeyring, encodeKeyring, unparsableKeys } from './keyring-secret.ts';
 import { advance, bundleOf, type Keyring } from './rotation.ts';
 
-const SECRETS = { group: '', plural: 'secrets', versions: ['v1'] };
 const SECRET_NAME = 'poolguard-ca';
 
 const secretShape = v.object({ metadata: section({ resourceVersion: text }), data: stringMap });
@@ -53,7 +53,7 @@ export class SelfManagedCertificates {
     const path = pathOf(SECRETS, { namespace, name: SECRET_NAME });
     const found = await api.json(path).catch(async (error: unknown) => {
       if (!hasStatus(error, 404)) throw error;
-      // The chart makes the Secret, and grants no right to do so. Someone running by hand has it.
+      // The chart makes the Secret, since only the archive brings the right to create one.
       const body = { metadata: { name: SECRET_NAME } };
       return api
         .json(pathOf(SECRETS, { namespace }), { method: 'POST', body })
