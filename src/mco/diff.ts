@@ -106,11 +106,16 @@ function fieldChange(
   const from = causesOf(before, after, (input) =>
     input[name].length > 0 ? input[name] : undefined,
   );
-  if (typeof was === 'string' || typeof is === 'string') return { name, change: 'changed', from };
-  const keeps = (all: readonly string[], some: readonly string[]): boolean =>
+  const isList = typeof was !== 'string' && typeof is !== 'string';
+  return { name, change: isList ? listChange(was, is) : 'changed', from };
+}
+
+/** Whether a list only gains items, only loses them, or neither. */
+export function listChange(was: readonly unknown[], is: readonly unknown[]): ConfigChange['change'] {
+  const keeps = (all: readonly unknown[], some: readonly unknown[]): boolean =>
     all.length > some.length && some.every((item) => all.includes(item));
-  if (keeps(is, was)) return { name, change: 'added', from };
-  return { name, change: keeps(was, is) ? 'removed' : 'changed', from };
+  if (keeps(is, was)) return 'added';
+  return keeps(was, is) ? 'removed' : 'changed';
 }
 
 /** The configs whose own part differs. If none does, their order has changed, so it is all of them. */

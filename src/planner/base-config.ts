@@ -4,9 +4,13 @@ import { SEARCH_REGISTRIES } from '../mco/generated/registries.ts';
 import { REGISTRIES_CONF } from '../mco/registries-conf.ts';
 
 /**
- * Stands in for the configs that MCO gives every pool, when there are only manifests. Of their
- * files, only this one can change an outcome. The name sorts before any real one.
+ * They stand in for the configs that MCO gives every pool, when there are only manifests. Two things
+ * about those can change an outcome: this file, and that there is more than one. The names sort
+ * before any real one.
  */
-export const BASE_CONFIG = generatedConfig("(MCO's own configs)", 'worker', [], {
-  [REGISTRIES_CONF]: stringify({ 'unqualified-search-registries': SEARCH_REGISTRIES }),
-});
+export const BASE_CONFIGS = [
+  generatedConfig("(MCO's base config)", 'worker', [], {}),
+  generatedConfig("(MCO's runtime config)", 'worker', [], {
+    [REGISTRIES_CONF]: stringify({ 'unqualified-search-registries': SEARCH_REGISTRIES }),
+  }),
+];

@@ -12,7 +12,7 @@ import type { Change } from '../view/overlay.ts';
 import type { View } from '../view/view.ts';
 import { digestGenerated } from './generated.ts';
 import type { Planning } from './planning.ts';
-import { BASE_CONFIG } from './base-config.ts';
+import { BASE_CONFIGS } from './base-config.ts';
 
 export type Inputs = readonly DigestedConfig[];
 export type Side = 'before' | 'after';
@@ -41,7 +41,7 @@ export async function inputsOf(pool: Pool, side: Side, planning: Planning): Prom
     ...standIns.filter(isSelected).map(digestGenerated),
   ];
   if (planning.options.source === 'manifests' && !(await holdsOperatorObjects(view, inputs))) {
-    inputs.push(digestGenerated(BASE_CONFIG));
+    inputs.push(...BASE_CONFIGS.map(digestGenerated));
   }
   return side === 'before' ? sameAsLast(pool, inputs) : inputs;
 }

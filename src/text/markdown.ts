@@ -1,7 +1,9 @@
 import { printable } from './escape.ts';
 
 /** Words and punctuation that Markdown, and a forge's mentions and links, leave alone. */
-const INERT = /^\(?(?!www\.)[a-z\d][a-z\d.'-]*\)?[,.;:]?$/i;
+const INERT = /^\(?(?!www\.)[a-z\d][a-z\d.'-]*\)?$/i;
+/** A quoted value or a word, and the punctuation after it. */
+const WORD = /(?:"((?:[^"\\]|\\.)+)"|([^ ]+?))([,.;:]?)(?= |$)/g;
 
 function backticksAround(text: string, least: number): string {
   const longest = (text.match(/`+/g) ?? []).reduce((max, run) => Math.max(max, run.length), 0);
@@ -21,7 +23,10 @@ export function codeBlock(text: string, language: string): string {
 
 /** A sentence that may hold a user's text, with each word that could be markup set as code. */
 export function prose(text: string): string {
-  return text.replace(/[^ ]+/g, (word) => (INERT.test(word) ? word : codeSpan(word)));
+  return text.replace(WORD, (_all, quoted: string | undefined, word: string, mark: string) => {
+    if (quoted) return codeSpan(quoted) + mark;
+    return (INERT.test(word) ? word : codeSpan(word)) + mark;
+  });
 }
 
 /** A pipe ends a cell even inside a code span. */

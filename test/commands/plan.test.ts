@@ -81,6 +81,11 @@ describe('with only manifests', () => {
     for (const { nodes } of planned.pools) expect(nodes).toBeNull();
   });
 
+  test('the first config of a pool changes only what it writes', async () => {
+    const { pools } = await planOf({ apply: [key], release });
+    expect(pools).toMatchObject([{ services: [], changes: [{ type: 'passwd', from: ['99-ssh'] }] }]);
+  });
+
   test('with no release, the worst outcome is given, and one that only some refuse is unknown', async () => {
     const policyFile = await planOf({ apply: [withFile('/etc/crio/policies/a.json')] });
     expect(policyFile.outcomes).toEqual({ worker: 'reboot' });
@@ -334,6 +339,17 @@ describe('--diff', () => {
     for (const line of ['enabled: true', '+# a.service.d/b.conf', '+nosmt', '+maxPods: 500']) {
       expect(diff.split('\n')).toContain(line);
     }
+  });
+
+  test("does not show the template's settings as removed by a first KubeletConfig", async () => {
+    const template = o.withFiles(p.text('/etc/kubernetes/kubelet.conf', 'clusterDomain: cluster.local\n'));
+    const { pools } = await planOf({
+      apply: [p.forPool('worker', 'KubeletConfig', { kubeletConfig: { maxPods: 500 } })],
+      cluster: [...cluster, o.machineConfig('01-worker-kubelet', template)],
+      diff: true,
+    });
+    expect(pools[0].changes[0].diff).toContain('+maxPods: 500');
+    expect(pools[0].changes[0].diff.join()).not.toContain('clusterDomain');
   });
 
   const hash = '$6$salt$hunter2hunter2';

@@ -12,7 +12,7 @@ const CUT = 'The rest does not fit in a comment. Run `poolguard plan` to see it.
 /** A comment for a pull request. @param findings As the terminal shows them. */
 export function planMarkdown({ pools, notes, complete }: Plan, findings: string): string {
   const table = [
-    ['Pool', 'Outcome', 'Nodes'],
+    ['Pool', 'Outcome', 'Details'],
     ['---', '---', '---'],
     ...pools.map((pool) => [codeSpan(poolName(pool)), outcomeOf(pool), prose(paceOf(pool))]),
   ];

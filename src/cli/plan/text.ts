@@ -66,7 +66,7 @@ export function changeLines(
   const rows = aligned(
     shown.map((change) =>
       [
-        `${SIGNS[change.change]} ${subjectOf(change)}`,
+        `${SIGNS[(change.login ?? change).change]} ${subjectOf(change)}`,
         sample(change.from, String),
         NEEDS[change.needs],
       ].map(printable),
@@ -83,7 +83,7 @@ export function changeLines(
 }
 
 function subjectOf({ type, name, login }: ShownChange): string {
-  if (type === 'passwd') return login ? `${login} for ${name}` : `user ${name}`;
+  if (type === 'passwd') return login ? `${login.part} for ${name}` : `user ${name}`;
   return type === 'membership' ? `node ${name}` : name;
 }
 

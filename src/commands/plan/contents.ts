@@ -6,8 +6,9 @@ import { nodePools } from '../../kinds/node-pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { isRecord } from '../../kube/shape.ts';
 import { entryOf, type ConfigChange } from '../../mco/diff.ts';
-import { digest, type Entry } from '../../mco/digest.ts';
+import { digest, type DigestedConfig, type Entry } from '../../mco/digest.ts';
 import { PULL_SECRET } from '../../mco/disruption-policies.ts';
+import { isMcoInputName } from '../../mco/names.ts';
 import { compressionOf, type RenderedConfig } from '../../mco/render.ts';
 import { readSpec, type Spec } from '../../mco/spec.ts';
 import type { Sides } from '../../planner/planning.ts';
@@ -26,6 +27,7 @@ const CREDENTIALS = /\bauths\\?["']\s*:|\bauth\\?["']\s*:\s*\\?["']|PRIVATE KEY-
 const PASSWORD_HASH =
   /\$(?:1|2[abxy]?|5|6|7|g?y|apr1|sha1|argon2\w+)\$[\w./$=,+\\-]{4,}|grub\.pbkdf2\.[\w.]+|\{S?SHA\}\S+/g;
 const SECRET_FILES = /pull-secret|^\/etc\/g?shadow-?$|\/auth\.json$|\/\.docker\/config\.json$/;
+const GENERATED = 'MCO generates this file. Most of what comes from its template is left out.';
 const MAX_EDITS = 5000;
 
 /** The lines of a unified diff of what one change does, with secrets left out. */
@@ -41,7 +43,15 @@ export async function contentDiff(
     view: views[side],
     config: configs[side],
   }));
-  const [was = '', is = ''] = await Promise.all(sides.map((side) => textOf(change, side)));
+  // A stand-in lacks what MCO's template holds, so beside a real file it would seem to remove that.
+  const partial = sides.some(({ config }) => writerOf(change, config)?.standIn);
+  const isTemplate = (config: RenderedConfig): boolean => {
+    const writer = writerOf(change, config);
+    return partial && writer !== undefined && !writer.standIn && isMcoInputName(writer.name);
+  };
+  const [was = '', is = ''] = await Promise.all(
+    sides.map(async (side) => (isTemplate(side.config) ? '' : textOf(change, side))),
+  );
   const isSecret = change.name === PULL_SECRET || SECRET_FILES.test(change.name);
   if (isSecret || CREDENTIALS.test(was) || CREDENTIALS.test(is)) {
     return ['The contents are not shown, because they hold credentials.'];
@@ -54,7 +64,12 @@ export async function contentDiff(
     `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
     ...lines.map((line) => line.replace(PASSWORD_HASH, '(password hash)')),
   ]);
-  return [...settingChanges(change, sides), ...lines];
+  return [...(partial ? [GENERATED] : settingChanges(change, sides)), ...lines];
+}
+
+function writerOf(change: ConfigChange, config: RenderedConfig): DigestedConfig | undefined {
+  const writer = entryOf(config, change)?.from.at(-1);
+  return config.inputs.find(({ name }) => name === writer);
 }
 
 /** What differs beside the contents. A password hash is a digest by now, and is only compared. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CannotTell } from '../../kube/cannot-tell.ts';
 import { keyOf } from '../../kube/object.ts';
-import { entryOf } from '../../mco/diff.ts';
+import { entryOf, listChange } from '../../mco/diff.ts';
 import type { PlannedChange } from '../../mco/disruption.ts';
 import { planPools } from '../../planner/plan-pools.ts';
 import { PLAN_OUTCOMES, type PlanOutcome, type PoolPlan } from '../../planner/pool-plan.ts';
@@ -25,8 +25,8 @@ export interface PlannedPool extends PoolPlan {
 }
 
 export interface ShownChange extends PlannedChange {
-  /** Which part of a user's login changes, such as "SSH keys". */
-  readonly login?: string | undefined;
+  /** Which part of a user's login changes, such as "SSH key", and how. */
+  readonly login?: { readonly part: string; readonly change: PlannedChange['change'] } | undefined;
   /** The lines of a unified diff, if they were asked for. */
   readonly diff?: readonly string[] | undefined;
 }
@@ -100,11 +100,16 @@ async function unseenPools({ changes, context }: Run, thrown: unknown): Promise<
   }));
 }
 
-function loginPart(change: PlannedChange, { configs }: PoolPlan): string | undefined {
+function loginPart(change: PlannedChange, { configs }: PoolPlan): ShownChange['login'] {
   if (change.type !== 'passwd' || !configs) return undefined;
   const [was, is] = [configs.before, configs.after].map((each) => entryOf(each, change)?.value);
-  const parts = Object.entries({ sshAuthorizedKeys: 'SSH keys', passwordHash: 'password' })
-    .filter(([field]) => !isDeepStrictEqual(was?.[field], is?.[field]))
-    .map(([, part]) => part);
-  return parts.join(' and ');
+  const parts = Object.entries({ sshAuthorizedKeys: 'SSH key', passwordHash: 'password' })
+    .map(([field, part]) => ({ part, old: [was?.[field] ?? []].flat(), now: [is?.[field] ?? []].flat() }))
+    .filter(({ old, now }) => !isDeepStrictEqual(old, now));
+  const [only] = parts;
+  if (!only) return undefined;
+  return {
+    part: parts.map(({ part }) => part).join(' and '),
+    change: parts.length === 1 ? listChange(only.old, only.now) : change.change,
+  };
 }
