@@ -5,9 +5,10 @@ import { dump } from 'js-yaml';
 import { run } from '../sandbox/processes.ts';
 import { MCO_GROUP } from '../src/mco/names.ts';
 import { record, timeCommand } from './measure.ts';
-import { node, pool, rendered } from './objects.ts';
+import { CLUSTER_VERSION, input, node, pool, rendered } from './objects.ts';
+import { benchPlan } from './plan.ts';
 
-/** Audits a must-gather of 2,000 Nodes, 500 configs of 200 KB and 1 GB of logs, with one config lost. */
+/** Audits and plans against a must-gather of 2,000 Nodes, 500 configs of 200 KB, 100 inputs and 1 GB of logs, with one config lost. */
 export async function benchDump(): Promise<void> {
   const root = mkdtempSync(join(tmpdir(), 'poolguard-bench-'));
   process.on('exit', () => rmSync(root, { recursive: true, force: true }));
@@ -24,6 +25,10 @@ export async function benchDump(): Promise<void> {
       config.replace('NAME', `rendered-worker-${n}`),
     );
   }
+  for (let n = 0; n < 100; n++) {
+    write(`${scoped}/${MCO_GROUP}/machineconfigs/50-input-${n}.yaml`, dump(input(`50-input-${n}`)));
+  }
+  write(`${scoped}/config.openshift.io/clusterversions/version.yaml`, dump(CLUSTER_VERSION));
   for (let n = 0; n < 2000; n++) {
     write(
       `${scoped}/core/nodes/worker-${n}.yaml`,
@@ -55,4 +60,5 @@ export async function benchDump(): Promise<void> {
       seconds < 15 && peak < 400,
     );
   }
+  await benchPlan(join(root, 'dump'));
 }

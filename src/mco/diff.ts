@@ -111,7 +111,10 @@ function fieldChange(
 }
 
 /** Whether a list only gains items, only loses them, or neither. */
-export function listChange(was: readonly unknown[], is: readonly unknown[]): ConfigChange['change'] {
+export function listChange(
+  was: readonly unknown[],
+  is: readonly unknown[],
+): ConfigChange['change'] {
   const keeps = (all: readonly unknown[], some: readonly unknown[]): boolean =>
     all.length > some.length && some.every((item) => all.includes(item));
   if (keeps(is, was)) return 'added';

@@ -46,7 +46,6 @@ export interface Disruption {
 
 const REBOOT: readonly Action[] = [{ type: 'Reboot' }];
 const NONE: readonly Action[] = [{ type: 'None' }];
-const LAST_TO_REBUILD_FOR_ANY_CHANGE = 419;
 const NEED_OF_ACTION = new Map<string, Need>([
   ['None', 'none'],
   ['DaemonReload', 'reload'],
@@ -55,6 +54,11 @@ const NEED_OF_ACTION = new Map<string, Need>([
   ['Restart', 'restart'],
   ['Drain', 'drain'],
 ]);
+
+/** On-cluster layering came in 4.16, and from 4.20 builds an image only for what would reboot anyway. */
+export function rebuildsForAnyChange(release: number): boolean {
+  return release >= 416 && release <= 419;
+}
 
 /** What the daemon does to take a node from one rendered config to another. */
 export function disruptionOf(
@@ -68,7 +72,7 @@ export function disruptionOf(
   }
   const { release, singleNode = false, layered = false } = circumstances;
   const policies = policiesInForce(release, circumstances.policies);
-  const rebuilds = layered && release <= LAST_TO_REBUILD_FOR_ANY_CHANGE;
+  const rebuilds = layered && rebuildsForAnyChange(release);
   const actionsOf = (change: ConfigChange): readonly Action[] =>
     (rebuilds ? undefined : actionsFor(change, policies, release)) ?? REBOOT;
 

@@ -27,7 +27,9 @@ export async function unlessRefused(
   // A pool that has yet to render anything takes whatever it is given.
   const isNew = !running && transition.from.length === 0;
   const readRunning = (): Promise<RenderedConfig> => runningConfig(running, effect, planning);
-  const found = isNew ? [] : await irreconcilableChanges(planning.view, effect.configs, readRunning);
+  const found = isNew
+    ? []
+    : await irreconcilableChanges(planning.view, effect.configs, readRunning);
   const gaps = found.flatMap(({ effect }) => (typeof effect === 'string' ? [] : effect.cannotTell));
   const streams = streamFaults(pool, effect, planning);
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Node } from '../kinds/nodes.ts';
 import type { Pool } from '../kinds/pools.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
+import { groupBy } from '../kube/group-by.ts';
 import { isTrue } from '../kube/shape.ts';
 import { isBuiltInPool } from '../mco/names.ts';
 import { digestNamed } from '../view/digests.ts';
@@ -63,7 +64,10 @@ export async function transitionsInto(pool: Pool, planning: Planning): Promise<N
       from && (!currentConfig || !from.specConfig || currentConfig === from.specConfig);
     return settled ? from : currentConfig || (stored ?? pool);
   };
-  for (const [origin, moves] of groupBy(joining, originOf)) {
+  const nameOf = (origin: Pool | string): string =>
+    typeof origin === 'string' ? origin : origin.name;
+  for (const moves of groupBy(joining, (move) => nameOf(originOf(move)))) {
+    const origin = originOf(moves[0]);
     const transition = await (typeof origin === 'string' ? fromConfig(origin) : fromPool(origin));
     transitions.push({ ...transition, nodes: moves.map(({ node }) => node), joining: true });
   }
@@ -116,7 +120,8 @@ function heldBack(pool: Pool, planning: Planning): Map<string, Node[] | undefine
   const held = nodes.filter(
     ({ desiredConfig }) => desiredConfig && desiredConfig !== pool.specConfig,
   );
-  return groupBy(held, ({ desiredConfig }) => desiredConfig);
+  const groups = groupBy(held, ({ desiredConfig }) => desiredConfig);
+  return new Map(groups.map((group) => [group[0].desiredConfig, group]));
 }
 
 /** The object, other than a MachineConfig, that gives the nodes another OS image. */
@@ -132,15 +137,4 @@ function newImageFrom(source: Pool, pool: Pool, planning: Planning): string | un
   const leavesImage = source.name !== pool.name && (isLayered(source) || isLayered(pool));
   const restreams = streamOf(source, pools.before) !== streamOf(pool, pools.after);
   return leavesImage || restreams ? pool.name : undefined;
-}
-
-function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return groups;
 }

@@ -30,7 +30,13 @@ test('the JSON has the documented keys', async () => {
     atOnce: 1,
     paused: false,
     changes: [
-      { type: 'file', name: '/etc/chrony.conf', change: 'changed', from: ['50-master-chrony'], needs: 'reboot' },
+      {
+        type: 'file',
+        name: '/etc/chrony.conf',
+        change: 'changed',
+        from: ['50-master-chrony'],
+        needs: 'reboot',
+      },
     ],
   });
 });
@@ -47,7 +53,9 @@ test.each([
 });
 
 test('a template that cannot be planned is never "nothing changes"', async () => {
-  const folder = scratch({ 'a.bu': 'variant: openshift\nversion: 4.20.0\nmetadata:\n  name: 50-a\n' });
+  const folder = scratch({
+    'a.bu': 'variant: openshift\nversion: 4.20.0\nmetadata:\n  name: 50-a\n',
+  });
   const { status, stdout } = await poolguard(['plan', '-f', folder, '--fail-on', 'reboot']);
   expect(stdout).toContain('The outcome is unknown');
   expect(status).toBe(1);
@@ -61,7 +69,9 @@ test("a user's text stays text, on a terminal and in a comment", async () => {
   expect(text.stdout).not.toContain('\u001b');
 
   const { stdout } = await plan(config, '--diff', '-o', 'markdown');
-  const outsideCode = stdout.replace(/^(`{3,})\w+\n[^]*?\n\1$/gm, '').replace(/(`+).*?[^`]\1(?!`)/g, '');
+  const outsideCode = stdout
+    .replace(/^(`{3,})\w+\n[^]*?\n\1$/gm, '')
+    .replace(/(`+).*?[^`]\1(?!`)/g, '');
   expect(stdout).toContain('````diff');
   expect(outsideCode).toContain('a node disruption policy');
   expect(outsideCode).not.toMatch(/everyone|<b>|http|`/);
@@ -69,7 +79,9 @@ test("a user's text stays text, on a terminal and in a comment", async () => {
 
 test('a comment stays within what GitHub takes', async () => {
   const long = p.text('/etc/a', 'a line of a long file\n'.repeat(4000));
-  const configs = ['master', 'worker', 'a', 'b'].map((role) => o.machineConfig(`50-${role}`, o.withFiles(long), role));
+  const configs = ['master', 'worker', 'a', 'b'].map((role) =>
+    o.machineConfig(`50-${role}`, o.withFiles(long), role),
+  );
   const { stdout } = await plan(configs, '--diff', '-o', 'markdown');
   expect(stdout.length).toBeLessThan(65_536);
   expect(stdout).toContain('The rest does not fit');

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import * as o from '../support/objects.ts';
 import { planOf } from '../support/plans.ts';
 import * as p from '../support/pools.ts';
+import * as r from '../support/rollouts.ts';
 import { hasUpstream, UPSTREAM } from '../support/upstream.ts';
 
 const release = '4.20';
@@ -83,7 +84,9 @@ describe('with only manifests', () => {
 
   test('the first config of a pool changes only what it writes', async () => {
     const { pools } = await planOf({ apply: [key], release });
-    expect(pools).toMatchObject([{ services: [], changes: [{ type: 'passwd', from: ['99-ssh'] }] }]);
+    expect(pools).toMatchObject([
+      { services: [], changes: [{ type: 'passwd', from: ['99-ssh'] }] },
+    ]);
   });
 
   test('with no release, the worst outcome is given, and one that only some refuse is unknown', async () => {
@@ -116,6 +119,18 @@ describe('against a dump', () => {
     expect(report.findings).toMatchObject([
       { rule: 'pool-rollout', object: { name: '50-master' } },
     ]);
+  });
+
+  test('warns of a pod that the drain can never evict, and says which defaults it assumed', async () => {
+    const stuck = [...cluster, r.pod('cart', 'worker-1'), r.budget('cart')];
+    const { report } = await planOf({ apply: [chrony('a')], cluster: stuck });
+    expect(report.findings).toContainEqual(
+      expect.objectContaining({ rule: 'drain-blocked', severity: 'warning' }),
+    );
+    expect(report.notChecked).toEqual([
+      'the dump has no MachineConfiguration, so the default node disruption policies are assumed',
+    ]);
+    expect((await planOf({ apply: [key], cluster: stuck })).report.findings).toEqual([]);
   });
 
   test('renaming an install-time config in one run changes nothing', async () => {
@@ -342,7 +357,9 @@ describe('--diff', () => {
   });
 
   test("does not show the template's settings as removed by a first KubeletConfig", async () => {
-    const template = o.withFiles(p.text('/etc/kubernetes/kubelet.conf', 'clusterDomain: cluster.local\n'));
+    const template = o.withFiles(
+      p.text('/etc/kubernetes/kubelet.conf', 'clusterDomain: cluster.local\n'),
+    );
     const { pools } = await planOf({
       apply: [p.forPool('worker', 'KubeletConfig', { kubeletConfig: { maxPods: 500 } })],
       cluster: [...cluster, o.machineConfig('01-worker-kubelet', template)],

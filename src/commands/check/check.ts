@@ -39,6 +39,7 @@ export interface Run {
   readonly before: View;
   readonly after: View;
   readonly context: Context;
+  readonly policy: Policy;
   /** The net effect of all the changes, computed once. */
   readonly plans: ReviewContext['plans'];
   /** Why `changes` may be less than what applying the manifests will do. */
@@ -68,6 +69,7 @@ export async function check(input: CheckInput, options: CheckOptions): Promise<R
     before,
     after,
     context,
+    policy: options.policy,
     plans: () => (plans ??= planPools(changes, before, after, context)),
     unplanned: unplanned(steps, current, base),
   };

@@ -1,15 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
+import { attempt, judge } from '../../engine/judge.ts';
+import { actionOf } from '../../engine/policy.ts';
 import { CannotTell } from '../../kube/cannot-tell.ts';
 import { keyOf } from '../../kube/object.ts';
 import { entryOf, listChange } from '../../mco/diff.ts';
 import type { PlannedChange } from '../../mco/disruption.ts';
 import { planPools } from '../../planner/plan-pools.ts';
 import { PLAN_OUTCOMES, type PlanOutcome, type PoolPlan } from '../../planner/pool-plan.ts';
+import { drainBlocked, drainBlockers } from '../../rules/drain-blocked.ts';
 import { blocked, withRefusals } from '../../rules/shared/refused-plans.ts';
 import { Overlay } from '../../view/overlay.ts';
 import type { Run } from '../check/check.ts';
 import { standInCluster } from '../check/stand-in.ts';
 import { planNodePools } from '../plan-node-pools.ts';
+import { assumptions } from './assumptions.ts';
 import { contentDiff } from './contents.ts';
 import { notesOn } from './notes.ts';
 
@@ -51,9 +55,15 @@ export async function plan(run: Run, options: { diff?: boolean | undefined } = {
   const plans = all.map((each) =>
     complete || reaches(each.outcome, 'reboot') ? each : { ...each, outcome: 'unknown' as const },
   );
-  for (const cause of [...unplanned, ...plans.flatMap(({ notChecked }) => notChecked)]) {
+  for (const cause of [
+    ...unplanned,
+    ...plans.flatMap(({ notChecked }) => notChecked),
+    ...(await assumptions(plans, run)),
+  ]) {
     report.addNotChecked(cause);
   }
+
+  await addDrainBlockers(plans, run);
 
   const pools = plans.map(async (pool) => {
     const shown = pool.changes.map(async (change) => ({
@@ -82,6 +92,14 @@ async function machineConfigPools(run: Run): Promise<PoolPlan[]> {
   );
 }
 
+async function addDrainBlockers(plans: readonly PoolPlan[], run: Run): Promise<void> {
+  const { before, policy, report } = run;
+  if (actionOf(policy, drainBlocked) === 'off') return;
+  const nodes = plans.flatMap(({ drained = [] }) => drained);
+  const found = await attempt(drainBlocked, () => drainBlockers(before, nodes));
+  report.addJudgement(await judge([found], policy, { isOverridden: () => Promise.resolve(false) }));
+}
+
 /** Where the pools cannot be read, those that the manifests imply have an unknown outcome. */
 async function unseenPools({ changes, context }: Run, thrown: unknown): Promise<PoolPlan[]> {
   if (!(thrown instanceof CannotTell)) throw thrown;
@@ -104,7 +122,11 @@ function loginPart(change: PlannedChange, { configs }: PoolPlan): ShownChange['l
   if (change.type !== 'passwd' || !configs) return undefined;
   const [was, is] = [configs.before, configs.after].map((each) => entryOf(each, change)?.value);
   const parts = Object.entries({ sshAuthorizedKeys: 'SSH key', passwordHash: 'password' })
-    .map(([field, part]) => ({ part, old: [was?.[field] ?? []].flat(), now: [is?.[field] ?? []].flat() }))
+    .map(([field, part]) => ({
+      part,
+      old: [was?.[field] ?? []].flat(),
+      now: [is?.[field] ?? []].flat(),
+    }))
     .filter(({ old, now }) => !isDeepStrictEqual(old, now));
   const [only] = parts;
   if (!only) return undefined;
