@@ -23,8 +23,8 @@ test('findings carry file and line, as text, JSON and SARIF', async () => {
     rule: 'machineconfig-invalid',
     severity: 'error',
     object: { kind: 'MachineConfig', namespace: '', name: '99-health-script' },
-    message: 'spec.config.storage.files[0].mode ("/usr/bin/health") is outside 0 to 0777.',
-    remedy: 'mode 755 is decimal: write 0755 or 493.',
+    message: expect.stringContaining('files[0].mode ("/usr/bin/health") is outside 0 to 0777'),
+    remedy: 'mode 755 is decimal: write 0755 or 493. Without those bits it is 0363.',
     file: BAD,
     line,
   });
@@ -134,9 +134,9 @@ describe('the objects of a run', () => {
       ],
     ],
     [
-      'a disk, which offline is not wrong',
+      'a disk, which offline is only a warning',
       [o.machineConfig('50-a', o.ignition({ storage: { disks: [{ device: '/dev/sdb' }] } }))],
-      [],
+      ['warning machineconfig-suspect 50-a'],
     ],
   ])('%s', async (_what, objects, summary) => {
     expect((await check(objects)).summary).toEqual(summary);

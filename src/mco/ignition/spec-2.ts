@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy, type Group } from '../../kube/group-by.ts';
 import { mapFields } from './decode.ts';
 import type { Ignition, IgnitionFile, IgnitionNode, IgnitionUnit, IgnitionUser } from './layout.ts';
 import type { Spec2, Spec2File, Spec2Unit, Spec2User } from './spec-2-layout.ts';
@@ -9,27 +10,19 @@ import type { Spec2, Spec2File, Spec2Unit, Spec2User } from './spec-2-layout.ts'
  */
 export function withoutDuplicates(config: Spec2): Spec2 {
   const { storage, systemd, passwd } = config;
-  const files = grouped(storage?.files?.toReversed(), ({ path }) => path).map(([last]) => last);
-  const units = grouped(systemd?.units?.toReversed(), ({ name }) => name).map(mergeUnits);
-  const users = grouped(passwd?.users?.toReversed(), ({ name }) => name).map(mergeUsers);
+  const files = groupBy((storage?.files ?? []).toReversed(), ({ path = '' }) => path);
+  const units = groupBy((systemd?.units ?? []).toReversed(), nameOf);
+  const users = groupBy((passwd?.users ?? []).toReversed(), nameOf);
   return {
     ...config,
-    storage: { ...storage, files },
-    systemd: { units },
-    passwd: { ...passwd, users },
+    storage: { ...storage, files: files.map(([last]) => last) },
+    systemd: { units: units.map(mergeUnits) },
+    passwd: { ...passwd, users: users.map(mergeUsers) },
   };
 }
 
-type Group<T> = [T, ...T[]];
-
-function grouped<T>(items: readonly T[] | undefined, keyOf: (item: T) => unknown): Group<T>[] {
-  const groups = new Map<unknown, Group<T>>();
-  for (const item of items ?? []) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
+function nameOf({ name = '' }: { name?: string | undefined }): string {
+  return name;
 }
 
 function mergeUnits([last, ...earlier]: Group<Spec2Unit>): Spec2Unit {
@@ -40,7 +33,7 @@ function mergeUnits([last, ...earlier]: Group<Spec2Unit>): Spec2Unit {
   );
   return {
     ...last,
-    dropins: [...own, ...grouped(others, ({ name }) => name).map(([first]) => first)],
+    dropins: [...own, ...groupBy(others, nameOf).map(([first]) => first)],
   };
 }
 

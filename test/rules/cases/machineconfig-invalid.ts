@@ -301,6 +301,8 @@ export const cases = [
     (text, index) => ({
       verdict: 'denied',
       name: `unfilled placeholder ${index}`,
+      // In a file, `check` takes most of these for a template that has yet to be rendered.
+      source: 'cluster',
       cluster,
       create: mc(source(`data:;base64,${text}`)),
       says: ['placeholder'],
@@ -470,7 +472,9 @@ export const cases = [
       o.machineConfig('10-rt', { kernelType: 'realtime' }, 'edge'),
       mc({ extensions: [extension] }, 'tools'),
     ],
-    update: [o.pool('edge'), o.pool('edge', { roles: ['edge', 'tools'] })],
+    update: [['edge'], ['edge', 'tools']].map((roles) =>
+      o.pool('edge', { roles, metadata: { uid: undefined } }),
+    ),
   })),
 
   ...neverInTheWay(mc(decimal), mc(file()), cluster),

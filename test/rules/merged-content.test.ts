@@ -1,10 +1,11 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { requestFor, review } from '../../src/engine/review.ts';
 import { machineConfigs } from '../../src/kinds/machine-configs.ts';
 import { CannotTell } from '../../src/kube/cannot-tell.ts';
 import { readObject } from '../../src/kube/object.ts';
 import { machineConfigInvalid } from '../../src/rules/machineconfig-invalid.ts';
 import { Snapshot } from '../../src/view/snapshot.ts';
+import { testAudits } from '../support/audit.ts';
 import * as o from '../support/objects.ts';
 import { NOW } from '../support/rule-table.ts';
 
@@ -55,3 +56,23 @@ test.each([
     }).toEqual({ nothing: 'denied', justStored: 'warned', forbidden: 'warned' });
   },
 );
+
+describe('in an audit', () => {
+  const plain = writing('50-mine', { source: 'data:,a' });
+  const remote = writing('50-mine', { source: 'https://files.example/a' });
+  const stored = (name, version, configs, ...finds) => ({
+    name,
+    rules: [machineConfigInvalid],
+    cluster: [o.clusterVersion(version), o.pool('worker'), ...configs],
+    finds: finds.map((severity) => `${severity} machineconfig-invalid 50-mine`),
+  });
+  testAudits([
+    {
+      ...stored('inherited gzip is found on the later config', '4.19.3', [earlier, plain], 'error'),
+      says: ['10-earlier'],
+    },
+    stored('a release that resets the compression has no such fault', '4.20.0', [earlier, plain]),
+    stored('a remote source is reported once', '4.20.0', [earlier, remote], 'error'),
+    stored('a remote source that is overridden only warns', '4.20.0', [remote, later], 'warning'),
+  ]);
+});
