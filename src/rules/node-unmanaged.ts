@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { nodes, type Node } from '../kinds/nodes.ts';
+import { isHosted } from '../hypershift/hosted-node.ts';
+import { nodes } from '../kinds/nodes.ts';
 import { pools, type Pool } from '../kinds/pools.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
+import { groupBy } from '../kube/group-by.ts';
 import { selects } from '../kube/selector.ts';
-import type { StringMap } from '../kube/shape.ts';
 import {
   membershipOf,
   NODE_ROLE_PREFIX,
@@ -41,57 +42,49 @@ export const nodeUnmanaged: Rule = {
   async audit(view) {
     // Without a selector to go by, there is nothing to hold a node against.
     if (!(await view.list(pools)).list().some(({ nodeSelector }) => nodeSelector)) return [];
-    const known = await knownPools(view, true);
-    return (await view.list(nodes)).list().flatMap((node) => {
+    const known = await knownPools(view);
+    const own = (await view.list(nodes))
+      .list()
+      .filter((node) => !isHosted(node));
+    return own.flatMap((node) => {
       const finding = unmanaged([node], 'is', membershipOf(node.labels, known), known);
       return finding ? about(nodes, node, [finding]) : [];
     });
   },
 };
 
-async function reviewNode({ change, before, afterAll, source }: ReviewContext): Promise<Finding[]> {
+async function reviewNode({ change, before, afterAll }: ReviewContext): Promise<Finding[]> {
   const { metadata } = change.object;
   const oldLabels = change.oldObject?.metadata.labels ?? {};
   if (isDeepStrictEqual(oldLabels, metadata.labels)) return [];
-  const hasCluster = source !== 'manifests';
-  const known = await knownPools(afterAll, hasCluster);
-  const was = membershipOf(oldLabels, await knownPools(before, hasCluster));
+  const known = await knownPools(afterAll);
+  const was = membershipOf(oldLabels, await knownPools(before));
   const now = membershipOf(metadata.labels, known);
   const finding = worsened([metadata], was, now, known) ?? ignoredRole(was, now);
   return finding ? [{ ...finding, field: 'metadata.labels' }] : [];
 }
 
 async function reviewPool({ change, before, afterAll, source }: ReviewContext): Promise<Finding[]> {
-  const [old, pool] = [change.oldObject, change.object].map(
-    (each) => each && pools.transform(each),
+  const [old, selector] = [change.oldObject, change.object].map(
+    (pool) => pool && pools.transform(pool).nodeSelector,
   );
-  if (isDeepStrictEqual(old?.nodeSelector, pool?.nodeSelector)) return [];
-  const hasCluster = source !== 'manifests';
-  const [earlier, known] = [
-    await knownPools(before, hasCluster),
-    await knownPools(afterAll, hasCluster),
-  ];
+  if (isDeepStrictEqual(old, selector)) return [];
+  const [earlier, known] = await Promise.all([knownPools(before), knownPools(afterAll)]);
   const listing = afterAll.list(nodes);
-  const all = await (hasCluster ? listing : unlessCannotTell(listing));
-  const isMoved = (labels: StringMap): boolean =>
-    selects(old?.nodeSelector, labels) !== selects(pool?.nodeSelector, labels);
+  const all = await (source === 'manifests' ? unlessCannotTell(listing) : listing);
+  const moves = (all?.list() ?? [])
+    .filter(({ labels }) => selects(old, labels) !== selects(selector, labels))
+    .map(({ name, labels }) => ({
+      name,
+      was: membershipOf(labels, earlier),
+      now: membershipOf(labels, known),
+    }));
 
   // Nodes that make the same move share a finding.
-  const moves = new Map<string, { was: Membership<Pool>; now: Membership<Pool>; nodes: Node[] }>();
-  for (const node of all?.list().filter(({ labels }) => isMoved(labels)) ?? []) {
-    const [was, now] = [membershipOf(node.labels, earlier), membershipOf(node.labels, known)];
-    const key = [
-      was.pool?.name === 'master',
-      was.unmanaged,
-      now.pool?.name,
-      ...now.custom.map(({ name }) => name),
-    ].join();
-    const move = moves.get(key) ?? { was, now, nodes: [] };
-    moves.set(key, move);
-    move.nodes.push(node);
-  }
-  return [...moves.values()].flatMap((move) => {
-    const finding = worsened(move.nodes, move.was, move.now, known);
+  const placeOf = ({ pool, custom }: Membership<Pool>): string =>
+    [pool, ...custom].map((each) => each?.name).join();
+  return groupBy(moves, ({ was, now }) => `${placeOf(was)} ${placeOf(now)}`).flatMap((moved) => {
+    const finding = worsened(moved, moved[0].was, moved[0].now, known);
     return finding ? [{ ...finding, field: 'spec.nodeSelector' }] : [];
   });
 }

@@ -6,7 +6,7 @@ import { selects } from '../kube/selector.ts';
 import { membershipOf } from '../mco/membership.ts';
 import { shellQuote } from '../text/escape.ts';
 import { completed, knownPools } from '../view/known-pools.ts';
-import type { View } from '../view/view.ts';
+import { CONSISTENT, type ListOptions, type View } from '../view/view.ts';
 import { about, asCannotTell, error, type Finding } from './finding.ts';
 import { WRITES, type Context, type ReviewContext, type Rule } from './rule.ts';
 import { reviewContent } from './shared/content-rule.ts';
@@ -67,7 +67,7 @@ async function inspect(written: Pool, view: View, { source }: Context): Promise<
 }
 
 async function membersOf(pool: Pool, view: View): Promise<Members> {
-  const [all, known] = await Promise.all([view.list(nodes), knownPools(view, true)]);
+  const [all, known] = await Promise.all([view.list(nodes), knownPools(view)]);
   const matched = all.list().filter(({ labels }) => selects(pool.nodeSelector, labels));
   const inPool = (name: string): typeof matched =>
     matched.filter(({ labels }) => membershipOf(labels, known).pool?.name === name);
@@ -76,15 +76,19 @@ async function membersOf(pool: Pool, view: View): Promise<Members> {
 
 /** Whether somebody has copied MCO's base configs for the pool. A copy is known by its name. */
 async function selectsOwnBase({ machineConfigSelector }: Pool, view: View): Promise<boolean> {
-  const configs = await unlessCannotTell(view.list(machineConfigs));
-  return (configs?.byIndex(INPUTS) ?? []).some(
-    ({ name, labels }) => /^01-.+-kubelet$/.test(name) && selects(machineConfigSelector, labels),
-  );
+  const isFound = async (options?: ListOptions): Promise<boolean> => {
+    const configs = await unlessCannotTell(view.list(machineConfigs, options));
+    return (configs?.byIndex(INPUTS) ?? []).some(
+      ({ name, labels }) => /^01-.+-kubelet$/.test(name) && selects(machineConfigSelector, labels),
+    );
+  };
+  // A denial would rest on there being none, and the cache may lag.
+  return (await isFound()) || isFound(CONSISTENT);
 }
 
 /** An empty pool without the base configs only warns, so its first node is stopped here. */
-async function reviewMove({ change, afterAll, source }: ReviewContext): Promise<Finding[]> {
-  const known = await knownPools(afterAll, source !== 'manifests');
+async function reviewMove({ change, afterAll }: ReviewContext): Promise<Finding[]> {
+  const known = await knownPools(afterAll);
   const [from, to] = [change.oldObject, change.object].map(
     (node) => node && membershipOf(node.metadata.labels, known).pool,
   );

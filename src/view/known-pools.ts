@@ -1,6 +1,5 @@
 import { pools, type Pool } from '../kinds/pools.ts';
 import { apiVersionOf } from '../kube/api-resource.ts';
-import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { readObject, type KubeObject } from '../kube/object.ts';
 import { NODE_ROLE_PREFIX } from '../mco/membership.ts';
 import { isBuiltInPool, MCO_GROUP, ROLE_LABEL } from '../mco/names.ts';
@@ -29,20 +28,18 @@ export function usualPool(name: string): KubeObject {
   });
 }
 
-const BUILT_IN = ['master', 'worker'].map(usualPool).map(pools.transform);
+export const BUILT_IN = ['master', 'worker'].map(usualPool).map(pools.transform);
 
 /**
  * The pools in a view, with master and worker: every cluster has those two, even if a dump or a
  * folder of manifests does not show them. A hosted cluster has no pools at all.
- *
- * @param hasCluster Without one, it is no failure that pools cannot be listed.
  */
-export async function knownPools(view: View, hasCluster: boolean): Promise<readonly Pool[]> {
-  const store = await (hasCluster ? view.list(pools) : unlessCannotTell(view.list(pools)));
-  if (store && !store.served) return [];
-  const custom = store?.list().filter(({ name }) => !BUILT_IN.some((pool) => pool.name === name));
-  const builtIn = BUILT_IN.map((pool) => completed(store?.get(pool) ?? pool));
-  return [...builtIn, ...(custom ?? [])];
+export async function knownPools(view: View): Promise<readonly Pool[]> {
+  const store = await view.list(pools);
+  if (!store.served) return [];
+  const custom = store.list().filter(({ name }) => !BUILT_IN.some((pool) => pool.name === name));
+  const builtIn = BUILT_IN.map((pool) => completed(store.get(pool) ?? pool));
+  return [...builtIn, ...custom];
 }
 
 /**

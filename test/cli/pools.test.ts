@@ -21,6 +21,7 @@ test('audit finds what is stored, each harm once', async () => {
     o.annotated(p.pool('gpu', { maxUnavailable: -1 }), { 'poolguard.dev/allow': 'pool-invalid' }),
     p.node('twice', ['infra', 'gpu']),
     p.node('never', []),
+    p.node('hosted', [], 4, { [`${o.HYPERSHIFT}/nodePool`]: 'hosted' }),
     p.node('windows', [], 4, { 'kubernetes.io/os': 'windows' }),
     p.numbered(o.kubeletConfig({ maxPods: 500 }), 'replaced', ''),
     p.numbered(o.kubeletConfig({ podsPerCore: 10 }), 'replacing', '1'),

@@ -103,14 +103,14 @@ describeLive('pools, roles, runtimes and registries under the shipped manifests'
 
   test('a role label or a selector that moves a node goes through the plan', async () => {
     const role = 'label node w node-role.kubernetes.io';
-    const takingWorkers = (name) => p.pool(name, { nodeSelector: worker.spec.nodeSelector });
-    for (const answer of [await dryRun(`${role}/infra=`), await tryApply(takingWorkers('infra'))]) {
+    const takeWorkers = (pool) => {
+      const edit = [{ op: 'replace', path: '/spec/nodeSelector', value: worker.spec.nodeSelector }];
+      return dryRun(`patch mcp ${pool} --type=json -p ${JSON.stringify(edit)}`);
+    };
+    for (const answer of [await dryRun(`${role}/infra=`), await takeWorkers('infra')]) {
       expect(answer).toMatch(/^Warning: .*\[pool-rollout\].*reboots 1 node/m);
     }
-    for (const answer of [
-      await dryRun(`${role}/storage=`),
-      await tryApply(takingWorkers('storage')),
-    ]) {
+    for (const answer of [await dryRun(`${role}/storage=`), await takeWorkers('storage')]) {
       expect(answer).toMatch(/Forbidden[^]*\[machineconfig-irreconcilable\]/);
     }
   });

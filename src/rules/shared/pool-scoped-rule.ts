@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Kind } from '../../kinds/kind.ts';
 import { pools, type Pool } from '../../kinds/pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
@@ -14,7 +15,7 @@ import {
 import { MCO_GROUP } from '../../mco/names.ts';
 import { certaintyOf } from '../../mco/releases.ts';
 import { shellQuote } from '../../text/escape.ts';
-import { completed, knownPools } from '../../view/known-pools.ts';
+import { BUILT_IN, completed, knownPools } from '../../view/known-pools.ts';
 import type { View } from '../../view/view.ts';
 import { asCannotTell, type Finding } from '../finding.ts';
 import { versionsOf, WRITES, type Context, type ReviewContext, type Rule } from '../rule.ts';
@@ -82,7 +83,7 @@ async function inspect(
   const versions = await versionsOf(view, context);
   const findings = new FieldFindings({ versions });
   // Where pools cannot be read, the built-in ones are still there.
-  const known = await knownPools(view, false);
+  const known = (await unlessCannotTell(knownPools(view))) ?? BUILT_IN;
   const selected = selectedPools(config, known);
   const refusing = (effect: RefusalEffect): Refusals =>
     new Refusals(findings, config.kind, onRelease(effect, versions));
@@ -94,7 +95,7 @@ async function inspect(
   const hasCluster = context.source !== 'manifests';
   const inspectPlace = async (): Promise<Finding[]> => {
     if (config.terminating || stopsEveryPool(config)) return [];
-    const all = await knownPools(view, hasCluster);
+    const all = await knownPools(view);
     if (selected.length === 0) {
       if (hasCluster) warnOfNoPool(config, all, findings);
       return [];
@@ -115,18 +116,17 @@ async function inspect(
 
 /** A label that brings a broken config to a pool does what writing that config would. */
 async function reviewPool(rule: PoolScopedRule, context: ReviewContext): Promise<Finding[]> {
-  const { change, before, afterAll, source } = context;
+  const { change, before, afterAll } = context;
   const pool = completed(pools.transform(change.object));
-  const old = (await knownPools(before, false)).find(({ name }) => name === pool.name);
+  const old = (await knownPools(before)).find(({ name }) => name === pool.name);
   const isReached = ({ poolSelector, terminating }: PoolScopedConfig): boolean =>
     !terminating &&
     selects(poolSelector, pool.labels) &&
     !(old && selects(poolSelector, old.labels));
-  if (JSON.stringify(old?.labels) === JSON.stringify(pool.labels)) return [];
+  if (isDeepStrictEqual(old?.labels, pool.labels)) return [];
 
-  const listing = before.list(rule.kind);
-  const stored = await (source === 'manifests' ? unlessCannotTell(listing) : listing);
-  if (!stored?.list().some(isReached)) return [];
+  const stored = await before.list(rule.kind);
+  if (!stored.list().some(isReached)) return [];
   const versions = await versionsOf(before, context);
   const reached = (await afterAll.list(rule.kind)).list().filter(isReached);
   return reached

@@ -2,16 +2,15 @@ import type { Pool } from '../../kinds/pools.ts';
 import { isEmpty, requirementsOf } from '../../kube/selector.ts';
 import type { Override } from '../../mco/generated/overrides.ts';
 import { MAX_SUFFIX, type PoolScopedConfig } from '../../mco/generated/pool-scoped-config.ts';
-import { MCO_GROUP } from '../../mco/names.ts';
 import { shellQuote } from '../../text/escape.ts';
 import { named, sample } from '../../text/phrases.ts';
+import { POOL_LABEL } from '../../view/known-pools.ts';
 import { warning, type Finding } from '../finding.ts';
 import type { FieldFindings } from './field-findings.ts';
 import type { Refusals } from './refusal.ts';
 import { selectorProblems } from './selector.ts';
 
 const SELECTOR = 'spec.machineConfigPoolSelector';
-const POOL_LABEL = `pools.operator.${MCO_GROUP}/`;
 const SELECT_ONE = `Select a pool by one of its labels, as in matchLabels: {${POOL_LABEL}worker: ""}.`;
 
 export function validatePoolSelector({ poolSelector }: PoolScopedConfig, refusals: Refusals): void {

@@ -21,7 +21,7 @@ import { SETTINGS } from './refused.ts';
 /** Whether a KubeletConfig fits the nodes that get it, and gets to the nodes that it seems to. */
 export async function inspectInCluster(config: PoolScopedConfig, view: View): Promise<Finding[]> {
   const findings = new FieldFindings({ versions: [] });
-  const pools = await knownPools(view, false);
+  const pools = await knownPools(view);
   const selected = selectedPools(config, pools);
   const inheriting = pools.filter(
     (pool) =>

@@ -10,8 +10,8 @@ const WORDING: Record<Freeze['cause'], (other: string) => [problem: string, reme
     'is empty, or has a * where none may be',
     'Name a registry or a repository. A wildcard is written *.example.com, with no port or path.',
   ],
-  'invalid-source': () => ['is not a registry or a repository', REPOSITORY],
-  'invalid-mirror': () => ['is not a registry or a repository', REPOSITORY],
+  'invalid-source': () => ['does not name a registry or a repository', REPOSITORY],
+  'invalid-mirror': () => ['does not name a registry or a repository', REPOSITORY],
   'wildcard-source': () => ['is a wildcard', 'Give each registry a source of its own.'],
   'source-is-mirror': () => [
     'is the source itself, which NeverContactSource forbids',
