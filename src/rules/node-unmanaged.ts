@@ -43,9 +43,7 @@ export const nodeUnmanaged: Rule = {
     // Without a selector to go by, there is nothing to hold a node against.
     if (!(await view.list(pools)).list().some(({ nodeSelector }) => nodeSelector)) return [];
     const known = await knownPools(view);
-    const own = (await view.list(nodes))
-      .list()
-      .filter((node) => !isHosted(node));
+    const own = (await view.list(nodes)).list().filter((node) => !isHosted(node));
     return own.flatMap((node) => {
       const finding = unmanaged([node], 'is', membershipOf(node.labels, known), known);
       return finding ? about(nodes, node, [finding]) : [];

@@ -111,7 +111,7 @@ describeLive('pools, roles, runtimes and registries under the shipped manifests'
       expect(answer).toMatch(/^Warning: .*\[pool-rollout\].*reboots 1 node/m);
     }
     for (const answer of [await dryRun(`${role}/storage=`), await takeWorkers('storage')]) {
-      expect(answer).toMatch(/Forbidden[^]*\[machineconfig-irreconcilable\]/);
+      expect(answer).toMatch(/\[machineconfig-irreconcilable\].*storage\.disks/);
     }
   });
 
