@@ -8,7 +8,7 @@ import type { View } from '../view/view.ts';
 import { podsIn, podsOn } from './audit/pods.ts';
 import { blockagesOf } from './audit/refusals.ts';
 import { readRollouts } from './audit/rollouts.ts';
-import { about, asCannotTell, error, type Finding } from './finding.ts';
+import { asCannotTell, error, type Finding } from './finding.ts';
 import type { Rule } from './rule.ts';
 
 /** Beyond this, one read for each suspect namespace costs less than one for each node. */
@@ -59,11 +59,11 @@ async function findBlockers(view: View, nodes: readonly { name: string }[]): Pro
     .filter(({ nodeName }) => draining.has(nodeName))
     .flatMap((pod) => refusalOf(pod, budgets) ?? [])
     .filter(({ permanent }) => permanent);
-  return blockagesOf(refusals).flatMap(({ budget, nodes: blocked, message, remedy }) =>
-    about(podDisruptionBudgets, budget, [
-      error(`A drain of ${named('Node', blocked)} would never finish.\n${message}`, remedy),
-    ]),
-  );
+  return blockagesOf(refusals).map(({ budget, nodes: blocked, message, remedy }) => ({
+    ...error(`A drain of ${named('Node', blocked)} would never finish.\n${message}`, remedy),
+    object: budget,
+    causes: [budget],
+  }));
 }
 
 /** MCO drains no node there, since the pods would have nowhere to go. */

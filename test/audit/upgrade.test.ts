@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { auditOf, testAudits } from '../support/audit.ts';
 import * as o from '../support/objects.ts';
-import { budget, pod, since, worker, workerPool } from '../support/rollouts.ts';
+import { planOf } from '../support/plans.ts';
+import { budget, OLD, pod, since, worker, workerPool } from '../support/rollouts.ts';
 
 const operator = (...conditions) => ({
   apiVersion: 'config.openshift.io/v1',
@@ -80,6 +81,12 @@ testAudits(
       says: ['Node a would never finish'],
     },
     {
+      name: 'a pinned OS image',
+      add: [o.machineConfig('50-os', { osImageURL: 'registry.example/os:1' })],
+      finds: ['warning machineconfig-suspect 50-os'],
+      ready: true,
+    },
+    {
       name: 'a percentage that rounds up to every pod',
       add: withBudget({ minAvailable: '90%' }, counts(3, 3)),
       finds: DRAIN,
@@ -124,4 +131,22 @@ test('a release that is older, or not known, is not judged in silence', async ()
   await expect(auditOf({ cluster: healthy, upgradeTo: '4.19' })).rejects.toThrow('cannot go back');
   const { report } = await auditOf({ cluster: healthy, upgradeTo: '5.9' });
   expect(report.notChecked.join()).toContain('does not know what 5.9 refuses');
+});
+
+test.each([
+  ['a reboot', '/etc/chrony.conf', [], ['warning drain-blocked']],
+  ['a change that drains nothing', '/var/lib/kubelet/config.json', [], []],
+  [
+    'a reboot that also relaxes the budget',
+    '/etc/chrony.conf',
+    [budget('db', { spec: { minAvailable: 0 } })],
+    [],
+  ],
+])('the plan of %s', async (_what, path, also, expected) => {
+  const { report } = await planOf({
+    cluster: [healthy, o.rendered(OLD), o.machineConfig('00-worker', o.ignition()), withBudget()],
+    apply: [o.machineConfig('50-a', o.withFiles(o.file(path))), also],
+  });
+  const found = report.findings.filter(({ rule }) => rule !== 'pool-rollout');
+  expect(found.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual(expected);
 });

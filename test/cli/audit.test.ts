@@ -60,11 +60,17 @@ test('an audit opens with the pools, and ends with what it examined and its verd
   const [text, json] = await Promise.all([poolguard(args), poolguard([...args, '-o', 'json'])]);
   expect(text.status).toBe(1);
   expect(text.stdout).toMatch(/^master +up to date +3\/3\nworker +stuck +0\/3, updating for 5 h\n/);
-  expect(text.stdout).toMatch(/Not checked:\n.*KubeletConfigs, .* were not collected\n\nExamined 2 /);
+  expect(text.stdout).toMatch(
+    /Not checked:\n.*KubeletConfigs, .* were not collected\n\nExamined 2 /,
+  );
   expect(text.stdout).toMatch(/Upgrade to 4.20: not ready\n$/);
+  expect(text.stdout.match(/oc edit pdb/g)).toHaveLength(1);
   expect(text.stdout + json.stdout).not.toContain('NodePool');
   expect(JSON.parse(json.stdout)).toMatchObject({
-    pools: [{ name: 'master' }, { state: 'stuck', nodes: 3, updated: 0, updatingForSeconds: 18_300 }],
+    pools: [
+      { name: 'master' },
+      { state: 'stuck', nodes: 3, updated: 0, updatingForSeconds: 18_300 },
+    ],
     examined: { Node: 6 },
     collectedAt: '2025-03-04T14:05:00.000Z',
     upgrade: { to: '4.20', ready: false },
@@ -161,8 +167,18 @@ describe('findings', () => {
     const [stuck, added] = [pool('RenderDegraded'), o.machineConfig('98-disk', disk)];
     const withDisk = o.rendered(OLD, undefined, disk);
     test.each([
-      ['by a new disk', [o.rendered(OLD), added], 'machineconfig-irreconcilable', 'oc delete mc 98-disk'],
-      ['by a deleted one', [withDisk, o.machineConfig('00-worker', o.ignition())], 'pool-stalled', 'apply it again'],
+      [
+        'by a new disk',
+        [o.rendered(OLD), added],
+        'machineconfig-irreconcilable',
+        'oc delete mc 98-disk',
+      ],
+      [
+        'by a deleted one',
+        [withDisk, o.machineConfig('00-worker', o.ignition())],
+        'pool-stalled',
+        'apply it again',
+      ],
       ['for a cause that no rule knows', [withDisk, added], 'pool-stalled', 'oc get mc'],
     ])('%s', async (_how, objects, rule, step) => {
       expect(await auditOf(stuck, ...objects)).toMatchObject({

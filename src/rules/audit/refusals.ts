@@ -1,12 +1,14 @@
+import { podDisruptionBudgets } from '../../kinds/pod-disruption-budgets.ts';
 import type { PodDisruptionBudget, Refusal } from '../../kube/eviction.ts';
 import { groupBy } from '../../kube/group-by.ts';
 import { keyOf } from '../../kube/object.ts';
 import { shellQuote } from '../../text/escape.ts';
 import { count, named } from '../../text/phrases.ts';
+import { referenceTo, type ObjectReference } from '../finding.ts';
 
 /** Pods that the same budgets hold, which is one cause however many pods and nodes it touches. */
 export interface Blockage {
-  readonly budget: PodDisruptionBudget;
+  readonly budget: ObjectReference;
   readonly nodes: readonly { name: string }[];
   readonly message: string;
   readonly remedy: string;
@@ -36,7 +38,7 @@ export function blockagesOf(refusals: readonly Refusal[]): Blockage[] {
           ? [demandOf(budget), `${relaxing(budget)}: ${edit}`]
           : [demandOf(budget), `${waiting(budget)} ${namespace}\nOr relax the budget: ${edit}`];
     return {
-      budget,
+      budget: referenceTo(podDisruptionBudgets, budget),
       nodes: [...new Set(group.map(({ pod }) => pod.nodeName))].map((name) => ({ name })),
       message: `${pods} may not be evicted: ${all} ${why}.`,
       remedy,

@@ -9,7 +9,7 @@ import { GRACE_MS, isOverdue, type Rollout } from '../../mco/rollout.ts';
 import { shellQuote } from '../../text/escape.ts';
 import { named, sample } from '../../text/phrases.ts';
 import type { View } from '../../view/view.ts';
-import { asCannotTell, error, type Finding } from '../finding.ts';
+import { asCannotTell, error, type Finding, type ObjectReference } from '../finding.ts';
 import { CONTROLLER_LOG } from './oc-commands.ts';
 import { podsOn } from './pods.ts';
 import { says } from './quote-reason.ts';
@@ -36,30 +36,31 @@ export async function stalledDrains(view: View, rollout: Rollout, now: Date): Pr
 
   const blocked = (nodes: readonly { name: string }[]): string =>
     `${shellQuote(rollout.pool.name)} cannot go on: the drain of ${sample(nodes, ({ name }) => shellQuote(name))} is blocked.`;
-  const unexplained = new Set(overdue);
+  const unknown: Finding[] = [];
+  const causes = await causesOf(view, overdue, slow, now).catch((thrown: unknown) => {
+    unknown.push(...asCannotTell(thrown));
+    return [];
+  });
+  const findings = causes.map(({ nodes, budget, message, remedy }) => ({
+    ...error(`${blocked(nodes)}\n${message}`, remedy),
+    affects: budget ? [budget] : [],
+  }));
 
-  const findings = await causesOf(view, overdue, slow, now).then(
-    (causes) =>
-      causes.map(({ nodes, message, remedy }) => {
-        for (const node of overdue) {
-          if (nodes.some(({ name }) => name === node.name)) unexplained.delete(node);
-        }
-        return error(`${blocked(nodes)}\n${message}`, remedy);
-      }),
-    asCannotTell,
-  );
-  const [first] = unexplained;
-  if (!first) return findings;
-  return [
-    ...findings,
-    error(
-      blocked([...unexplained]) + says('The daemon', first.reason),
-      `The controller's log names the pod that will not go: ${CONTROLLER_LOG} | grep -i evict`,
-    ),
-  ];
+  const explained = new Set(causes.flatMap(({ nodes }) => nodes.map(({ name }) => name)));
+  const others = overdue.filter(({ name }) => !explained.has(name));
+  if (others[0]) {
+    unknown.push(
+      error(
+        blocked(others) + says('The daemon', others[0].reason),
+        `The controller's log names the pod that will not go: ${CONTROLLER_LOG} | grep -i evict`,
+      ),
+    );
+  }
+  return [...findings, ...unknown];
 }
 
 interface Cause {
+  readonly budget?: ObjectReference;
   readonly nodes: readonly { name: string }[];
   readonly message: string;
   readonly remedy: string;
