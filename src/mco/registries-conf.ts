@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { parse, TomlError } from 'smol-toml';
 import { conform, type Conformed } from '../kube/conform.ts';
 
@@ -14,7 +15,11 @@ interface Registry {
   /** Its prefix, its location, and whether it is blocked or insecure. */
   readonly settings: string;
   readonly byDigestOnly: boolean;
-  readonly mirrors: readonly { readonly location: string; readonly pullFrom: string }[];
+  readonly mirrors: readonly {
+    readonly location: string;
+    readonly pullFrom: string;
+    readonly insecure: boolean;
+  }[];
 }
 
 const endpoint = { location: 'string', insecure: 'boolean', 'pull-from-mirror': 'string' } as const;
@@ -74,6 +79,7 @@ function toRegistry(entry: Conformed<typeof registry>, digest: (text: string) =>
     mirrors: mirror.map((each = {}) => ({
       location: digest(each.location ?? ''),
       pullFrom: each['pull-from-mirror'] ?? '',
+      insecure: each.insecure ?? false,
     })),
   };
 }
@@ -98,16 +104,20 @@ export function isSafeRegistriesChange(
 }
 
 function isSafeEdit(was: Registry, now: Registry, byMirror: boolean): boolean {
+  if (isDeepStrictEqual(was, now)) return true;
   if (was.settings !== now.settings) return false;
   if (!byMirror && was.byDigestOnly !== now.byDigestOnly) return false;
-  const find = ({ mirrors }: Registry, location: string): Registry['mirrors'][number] | undefined =>
-    mirrors.find((mirror) => mirror.location === location);
+  const [old, kept] = [pullsOf(was), pullsOf(now)];
   return (
-    was.mirrors.every(({ location }) => find(now, location)) &&
+    was.mirrors.every(({ location }) => kept.has(location)) &&
     now.mirrors.every(({ location, pullFrom }) => {
-      const old = find(was, location);
       if (byMirror && pullFrom === DIGEST_ONLY) return true;
-      return old ? !byMirror || old.pullFrom === pullFrom : now.byDigestOnly;
+      return old.has(location) ? !byMirror || old.get(location) === pullFrom : now.byDigestOnly;
     })
   );
+}
+
+/** A mirror may be listed twice, by digest and by tag. The daemon looks at the first. */
+function pullsOf({ mirrors }: Registry): Map<string, string> {
+  return new Map(mirrors.toReversed().map(({ location, pullFrom }) => [location, pullFrom]));
 }

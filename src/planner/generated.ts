@@ -8,6 +8,7 @@ import { digestConfig, type DigestedConfig } from '../mco/digest.ts';
 import { generateRuntimeConfigs } from '../mco/generated/container-runtime.ts';
 import type { GeneratedConfig, Generator } from '../mco/generated/generated-config.ts';
 import { generateKubeletConfigs } from '../mco/generated/kubelet.ts';
+import type { PoolScopedConfig } from '../mco/generated/pool-scoped-config.ts';
 import { generateRegistriesConfigs } from '../mco/generated/registries.ts';
 import type { Change } from '../view/overlay.ts';
 import { registriesIn, REGISTRY_KINDS } from '../view/registries.ts';
@@ -36,7 +37,12 @@ export async function generate(
   const generated = new Map<Generator, Sides<GeneratedConfig[] | undefined>>();
   for (const [generator, kind, generateFor] of POOL_SCOPED) {
     if (!touches(kind) && !changes.some(relabelsPool)) continue;
-    const [was, is] = [(await before.list(kind)).list(), (await after.list(kind)).list()];
+    const isWritten = ({ name }: PoolScopedConfig): boolean =>
+      changes.some((change) => change.kind === kind && change.object.metadata.name === name);
+    const was = (await before.list(kind)).list().filter(hasTakenEffect);
+    const is = (await after.list(kind))
+      .list()
+      .filter((each) => hasTakenEffect(each) || isWritten(each));
     generated.set(generator, {
       before: generateFor(was, all.before),
       after: generateFor(is, all.after, was),
@@ -49,6 +55,11 @@ export async function generate(
     generated.set('registries', { before: was, after: is ?? was });
   }
   return generated;
+}
+
+/** MCO has made nothing of one that it refused from the start, so deleting that changes nothing. */
+function hasTakenEffect({ lastCondition, suffix }: PoolScopedConfig): boolean {
+  return lastCondition?.type !== 'Failure' || suffix !== undefined;
 }
 
 /** KubeletConfigs and ContainerRuntimeConfigs select pools by their labels. */

@@ -61,11 +61,10 @@ export function selectOtherNodes({ before, after }: Sides<readonly Pool[]>): boo
   return before !== after && !isDeepStrictEqual(selectors(before), selectors(after));
 }
 
-/** The rendered configs that some nodes run, or have been told to take. */
+/** The rendered configs that some nodes run or are taking. An Unreconcilable one has not begun to. */
 export const configsTakenBy = memoize((members: readonly Node[]): string[] => {
-  const names = members.flatMap(({ currentConfig, desiredConfig }) => [
-    currentConfig,
-    desiredConfig,
-  ]);
+  const names = members.flatMap(({ currentConfig, desiredConfig, state }) =>
+    state === 'Unreconcilable' ? currentConfig : [currentConfig, desiredConfig],
+  );
   return [...new Set(names)].filter(Boolean);
 });

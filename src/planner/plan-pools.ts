@@ -118,13 +118,10 @@ function unplaced(
   const goesByLabels = (change: Change): boolean =>
     isPoolScoped(change) ||
     (change.kind === machineConfigs && Object.keys(change.object.metadata.labels).length > 0);
-  const isEdit = ({ object, oldObject }: Change): boolean =>
-    !isDeepStrictEqual(
-      [object.spec, object.metadata.labels],
-      [oldObject?.spec, oldObject?.metadata.labels],
-    );
   if (options.source !== 'manifests') return undefined;
-  const config = changes.find((each) => !placed.has(each) && goesByLabels(each) && isEdit(each));
+  const config = changes.find(
+    (each) => !placed.has(each) && goesByLabels(each) && !isReapplied(each),
+  );
   if (!config) return undefined;
   const name = `${config.kind.kind} ${shellQuote(config.object.metadata.name)}`;
   return new CannotTell(`which pools ${name} reaches needs --live or --from`);
@@ -136,6 +133,18 @@ function unknown(plan: Unattributed, thrown: unknown): Unattributed {
 }
 
 function attributed(plan: Unattributed, by: readonly Change[]): PoolPlan {
-  const reachedBy = by.map(({ kind, object }) => ({ kind: kind.kind, name: object.metadata.name }));
+  const reachedBy = by.map((change) => ({
+    kind: change.kind.kind,
+    name: change.object.metadata.name,
+    reapplied: isReapplied(change),
+  }));
   return { ...plan, reachedBy };
+}
+
+function isReapplied({ operation, object, oldObject }: Change): boolean {
+  return (
+    operation === 'UPDATE' &&
+    isDeepStrictEqual(object.spec, oldObject?.spec) &&
+    isDeepStrictEqual(object.metadata.labels, oldObject?.metadata.labels)
+  );
 }

@@ -37,7 +37,7 @@ export interface PoolPlan {
   /** It is degraded already. */
   readonly stuck: boolean;
   /** The changed objects that it is planned for. */
-  readonly reachedBy: readonly (Named & { readonly kind: string })[];
+  readonly reachedBy: readonly ChangedObject[];
   readonly notChecked: readonly string[];
   readonly faults: readonly PlannedFault[];
 
@@ -51,6 +51,12 @@ export interface PoolPlan {
   readonly undoes?: boolean;
   /** A node disruption policy would have an effect on it. */
   readonly takesPolicies?: boolean;
+}
+
+export interface ChangedObject extends Named {
+  readonly kind: string;
+  /** It is applied just as it is stored. */
+  readonly reapplied?: boolean;
 }
 
 export interface Renders {

@@ -16,7 +16,7 @@ import { NODE_REFERENCES, referenceKey } from '../mco/references.ts';
 import { render, type RenderedConfig } from '../mco/render.ts';
 import { isWaived, partOf } from '../planner/install-time.ts';
 import { PLAN_READS } from '../planner/plan-pools.ts';
-import type { Irreconcilable, PoolPlan } from '../planner/pool-plan.ts';
+import type { ChangedObject, Irreconcilable, PoolPlan } from '../planner/pool-plan.ts';
 import { releasesInPlay } from '../planner/settings.ts';
 import { shellQuote } from '../text/escape.ts';
 import { named } from '../text/phrases.ts';
@@ -64,7 +64,7 @@ export const machineConfigIrreconcilable: Rule = {
     const { change } = context;
     const isConfig = change.kind === machineConfigs;
     if (isConfig && !holdsInstallTimeSettings(change)) return [];
-    const isChanged = ({ kind, name }: PoolPlan['reachedBy'][number]): boolean =>
+    const isChanged = ({ kind, name }: ChangedObject): boolean =>
       kind === change.kind.kind && name === change.object.metadata.name;
 
     const findings: Finding[] = [];

@@ -1,6 +1,6 @@
 import type { PlannedChange } from '../mco/disruption.ts';
 import { PLAN_READS } from '../planner/plan-pools.ts';
-import type { PoolPlan } from '../planner/pool-plan.ts';
+import type { ChangedObject, PoolPlan } from '../planner/pool-plan.ts';
 import { PLANNED_KINDS } from '../planner/reach.ts';
 import { nodes } from '../kinds/nodes.ts';
 import { quote, shellQuote } from '../text/escape.ts';
@@ -88,13 +88,13 @@ function reasonOf({ type, name, change }: PlannedChange): string {
 }
 
 /** The changed object that is behind the first cause, or else the first that reaches the pool. */
-function causeOf(plan: PoolPlan): PoolPlan['reachedBy'][number] | undefined {
+function causeOf(plan: PoolPlan): ChangedObject | undefined {
   const from = firstCause(plan)?.from ?? [];
   const inputs = [plan.configs?.before, plan.configs?.after].flatMap((each) => each?.inputs ?? []);
   const origins = inputs
     .filter(({ name }) => from.includes(name))
     .flatMap(({ name, standIn }) => standIn?.from ?? { kind: 'MachineConfig', name });
-  const isOrigin = ({ kind, name }: PoolPlan['reachedBy'][number]): boolean =>
+  const isOrigin = ({ kind, name }: ChangedObject): boolean =>
     origins.some((origin) => origin.kind === kind && origin.name === name);
   return plan.reachedBy.find(isOrigin) ?? plan.reachedBy[0];
 }

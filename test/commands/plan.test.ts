@@ -70,6 +70,11 @@ describe('with only manifests', () => {
     ],
     ['a directory that is new', { apply: [key, directory], base: [key] }, { worker: 'blocked' }],
     ['a directory that may be from the install', { apply: [directory] }, { worker: 'unknown' }],
+    [
+      'a stored fault that is applied again',
+      { apply: [withFile('/usr/bin/a')], base: [withFile('/usr/bin/a')] },
+      { worker: 'unchanged' },
+    ],
     ['a read-only path', { apply: [withFile('/usr/bin/a')] }, { worker: 'blocked' }],
     [
       'a KubeletConfig that MCO refuses',

@@ -1,8 +1,6 @@
 // A running cluster's pools, with the labels and selectors that planning goes by.
 import * as o from './objects.ts';
-
-const ROLE = 'node-role.kubernetes.io/';
-export const POOL_LABEL = 'pools.operator.machineconfiguration.openshift.io/';
+import { idms, itms, pool, roleLabels, selecting } from './pool-objects.ts';
 
 export const text = (path, contents, fields) =>
   o.file(path, { contents: { source: `data:,${encodeURIComponent(contents)}` }, ...fields });
@@ -10,21 +8,13 @@ export const sshKeys = (...keys) =>
   o.ignition({ passwd: { users: [{ name: 'core', sshAuthorizedKeys: keys }] } });
 export const withSpec = (object, spec) => ({ ...object, spec: { ...object.spec, ...spec } });
 
+/** `spec` and `status` name its rendered configs. */
 export function labelledPool(name, { spec, status = spec, conditions, ...fields } = {}) {
-  const roles = ['master', 'worker'].includes(name) ? [name] : ['worker', name];
-  const metadata = { labels: { [POOL_LABEL + name]: '' } };
-  const nodeSelector = { matchLabels: { [ROLE + name]: '' } };
-  return withSpec(o.pool(name, { spec, status, conditions, roles, metadata }), {
-    nodeSelector,
-    ...fields,
-  });
+  const { metadata, spec: selectors } = pool(name, fields);
+  return withSpec(o.pool(name, { spec, status, conditions, metadata }), selectors);
 }
 
-export function withRoles(node, ...roles) {
-  return o.withMetadata(node, {
-    labels: Object.fromEntries(roles.map((role) => [ROLE + role, ''])),
-  });
-}
+export const withRoles = (node, ...roles) => o.withMetadata(node, { labels: roleLabels(...roles) });
 
 /** A pool, its base config, what that renders to, and nodes that run it. */
 export function runningPool(name, nodes, fields = {}) {
@@ -73,22 +63,12 @@ export function layering(pool) {
   };
 }
 
-export function mirrorSet(pull, name = 'mirrors') {
-  const rules = [{ source: 'source.example/app', mirrors: ['mirror.example/app'] }];
-  return {
-    apiVersion: 'config.openshift.io/v1',
-    kind: `Image${pull}MirrorSet`,
-    metadata: { name },
-    spec: { [`image${pull}Mirrors`]: rules },
-  };
+export function mirrorSet(pull) {
+  const rule = { source: 'source.example/app', mirrors: ['mirror.example/app'] };
+  return (pull === 'Tag' ? itms : idms)('mirrors', rule);
 }
 
 export function forPool(pool, kind, spec) {
-  const machineConfigPoolSelector = { matchLabels: { [POOL_LABEL + pool]: '' } };
-  return {
-    apiVersion: `${o.MCO}/v1`,
-    kind,
-    metadata: { name: 'tuned' },
-    spec: { machineConfigPoolSelector, ...spec },
-  };
+  const metadata = { name: 'tuned' };
+  return { apiVersion: `${o.MCO}/v1`, kind, metadata, spec: { ...selecting(pool), ...spec } };
 }

@@ -4,7 +4,7 @@ import { entryOf } from '../../mco/diff.ts';
 import type { DigestedConfig, Entry } from '../../mco/digest.ts';
 import type { PlannedChange } from '../../mco/disruption.ts';
 import { keyOf } from '../../mco/merge.ts';
-import type { RenderedConfig } from '../../mco/render.ts';
+import { compressionOf, type RenderedConfig } from '../../mco/render.ts';
 import type { PoolPlan, Renders } from '../../planner/pool-plan.ts';
 import { quote, shellQuote } from '../../text/escape.ts';
 import { sample } from '../../text/phrases.ts';
@@ -122,10 +122,13 @@ function whyNeedless(change: PlannedChange, { before, after }: Renders): string 
 }
 
 /** What the daemon makes of a file's entry. */
-function onDisk({ source, value: { mode = 0o644, user, group } }: Entry): unknown {
+function onDisk(file: Entry): unknown {
+  const { source, value } = file;
+  const { mode = 0o644, user, group } = value;
+  const staysZipped = source?.form === 'gzip' && compressionOf(file) !== 'gzip';
   const owner = (given: unknown): unknown => {
     const { id, name } = isRecord(given) ? given : {};
     return id || name || 'root';
   };
-  return [source?.digest, mode, owner(user), owner(group)];
+  return [source?.digest, staysZipped, mode, owner(user), owner(group)];
 }

@@ -12,9 +12,9 @@ export const withRefusals = memoize(
   async (plans: readonly PoolPlan[], after: View, context: Context): Promise<PoolPlan[]> => {
     const versions = await versionsOf(after, context);
     const isRefused = async (plan: PoolPlan): Promise<boolean> => {
-      for (const { kind, name } of plan.reachedBy) {
+      for (const { kind, name, reapplied } of plan.reachedBy) {
         const merged = plan.configs?.after.inputs.some((input) => input.name === name) ?? true;
-        if (kind !== machineConfigs.kind || !merged) continue;
+        if (kind !== machineConfigs.kind || reapplied || !merged) continue;
         const config = await unlessCannotTell(after.get(machineConfigs, { name }));
         if (config && stopsPool(config, versions)) return true;
       }

@@ -124,6 +124,21 @@ export const cases = [
     { cluster: [one.pool, ...one.rest], delete: chrony },
     'reboots',
   ),
+  allowed('undoing what a node has refused', {
+    cluster: [
+      none.pool,
+      ...none.rest,
+      p.withRoles(
+        o.node('refusing', {
+          currentConfig: 'rendered-worker-1',
+          desiredConfig: 'rendered-worker-2',
+          state: 'Unreconcilable',
+        }),
+        'worker',
+      ),
+    ],
+    delete: chrony,
+  }),
   warned(
     'unpausing with a change waiting',
     { cluster: [chrony, ...one.rest], update: [one.pool, p.withSpec(one.pool, { paused: false })] },
@@ -153,6 +168,13 @@ export const cases = [
     },
     'reboots',
   ),
+  allowed('deleting a KubeletConfig that MCO refused from the start', {
+    cluster: cluster(),
+    delete: {
+      ...maxPods({ clusterDomain: 'a' }),
+      status: { conditions: [o.condition('Failure', 'False')] },
+    },
+  }),
   allowed('a new digest mirror', { cluster: cluster(), create: p.mirrorSet('Digest') }),
   warned(
     'removing a digest mirror',
