@@ -265,6 +265,7 @@ describe('what oc apply would refuse is an error', () => {
       'machineconfig-invalid',
       'for "v"',
     ],
+    [o.withMetadata(good, { name: null }), 'machineconfig-invalid', 'metadata.name is missing'],
     [{ ...good, apiVersion: `${o.MCO}/v2` }, 'machineconfig-invalid', `Write ${o.MCO}/v1.`],
     [withSpec(o.pool('infra'), { pause: true }), 'pool-invalid', 'Did you mean paused?'],
     [

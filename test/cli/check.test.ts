@@ -245,7 +245,7 @@ test('the remedy for an immutable mirror passes as one run', async () => {
   });
 });
 
-test('in a folder, patches and other files are left out, and a broken one fails the run', async () => {
+test('in a folder, patches and other files are left out, and a broken one of ours fails the run', async () => {
   const files = {
     'base/kustomization.yaml': { patches: [{ path: 'patch.yaml' }] },
     'base/patch.yaml': o.machineConfig('50-a', { config: { storage: {} } }),
@@ -256,11 +256,11 @@ test('in a folder, patches and other files are left out, and a broken one fails 
   expect(clean).toMatchObject({ status: 1, summary: { length: 2 } });
   expect(clean.notChecked.join()).toContain('patch.yaml is a patch');
 
-  const folder = scratch({ ...files, 'template.yaml': 'a: 1\n---\nb: {{ hunter2 }} x' });
+  const folder = scratch({ ...files, 'broken.yaml': 'kind: MachineConfig\n---\nb: [hunter2] x' });
   const broken = await report(['check', '-f', folder]);
   expect(broken).toMatchObject({ status: 2, summary: clean.summary });
   expect(broken.stderr).toBe(
-    `poolguard: cannot read ${join(folder, 'template.yaml')}: line 3 is not valid YAML\n`,
+    `poolguard: cannot read ${join(folder, 'broken.yaml')}: line 3 is not valid YAML\n`,
   );
   const { runs } = JSON.parse((await poolguard(['check', '-f', folder, '-o', 'sarif'])).stdout);
   const [{ executionSuccessful, toolExecutionNotifications: notes }] = runs[0].invocations;

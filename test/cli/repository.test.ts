@@ -95,6 +95,11 @@ describe('a broken file', () => {
     ['of ours that is a Helm template', `{{- if .Values.on }}\n${toYaml(good)}{{- end }}\n`, false],
     ['of ours that is a Jinja template', `{% if on %}\n${toYaml(good)}{% endif %}\n`, false],
     ['of ours with a whole line to fill in', `${toYaml(good)}\${EXTRA}\n`, false],
+    [
+      'that is an OpenShift Template',
+      `${readFileSync(`${REPOSITORY}/templates/template.yaml`)}a: [`,
+      true,
+    ],
     ['with a misspelt kind', toYaml({ ...good, kind: 'MachineConfg' }), true],
     [
       'with a misspelt group',

@@ -1,5 +1,7 @@
 import type { Kind } from '../../kinds/kind.ts';
+import { apiVersionOf } from '../../kube/api-resource.ts';
 import { conform } from '../../kube/conform.ts';
+import type { Unstructured } from '../../kube/object.ts';
 import { isRecord } from '../../kube/shape.ts';
 import { fieldIn, fieldsOf, findUnknownKeys, type UnknownKey } from '../../kube/unknown-keys.ts';
 import { SPEC_3 } from '../../mco/ignition/layout.ts';
@@ -30,22 +32,47 @@ const REFUSED = 'so the API server refuses the object';
 const FIELD_NAME = /^[\w./-]{1,80}$/;
 
 /** What the API server refuses before any webhook is asked, so that only a manifest can have it. */
-export function refusedByApiServer(kind: Kind, manifest: Record<string, unknown>): Finding[] {
+export function refusedByApiServer(kind: Kind, manifest: Unstructured): Finding[] {
   const findings = new FieldFindings({ versions: [] });
-  const layout = layoutOf(kind.kind);
-  const fields = [...fieldsOf(layout, ''), ...(kind.kind === 'MachineConfig' ? IGNITION : [])];
+  refuseUnknownFields(kind, manifest, findings);
+  refuseWrongTypes(kind, manifest, findings);
 
+  const { name, generateName } = isRecord(manifest.metadata) ? manifest.metadata : {};
+  if ((name ?? generateName ?? '') === '') {
+    findings.error('metadata.name', `is missing, ${REFUSED}`, `Give the ${kind.kind} a name.`);
+  }
+  const isServed = kind.versions.some(
+    (version) => manifest.apiVersion === `${kind.group}/${version}`,
+  );
+  if (kind.group === MCO_GROUP && !isServed) {
+    findings.error(
+      'apiVersion',
+      `names no version that exists, ${REFUSED}`,
+      `Write ${apiVersionOf(kind)}.`,
+    );
+  }
+  return findings.all;
+}
+
+function refuseUnknownFields(
+  { kind }: Kind,
+  manifest: Unstructured,
+  findings: FieldFindings,
+): void {
+  const layout = layoutOf(kind);
+  const outcome = `that this kind does not have, so oc apply refuses the object or drops the field`;
   for (const unknown of findUnknownKeys(manifest, layout, '')) {
     const { key, parent } = unknown;
-    const outcome = `that a ${kind.kind} does not have, so oc apply refuses the object or drops the field`;
-    if (FIELD_NAME.test(key)) {
-      findings.error(fieldIn(parent, key), `is a field ${outcome}`, remedyFor(unknown, fields));
-    } else {
-      findings.error(parent || 'The manifest', `holds a field ${outcome}`, remedyFor(unknown, []));
-    }
+    const fields = [...fieldsOf(layout, ''), ...(kind === 'MachineConfig' ? IGNITION : [])];
+    const [field, verb] = FIELD_NAME.test(key)
+      ? [fieldIn(parent, key), 'is']
+      : [parent || kind, 'holds'];
+    findings.error(field, `${verb} a field ${outcome}`, remedyFor(unknown, fields));
   }
+}
 
-  conform(manifest, layout, '', {
+function refuseWrongTypes({ kind }: Kind, manifest: Unstructured, findings: FieldFindings): void {
+  conform(manifest, layoutOf(kind), '', {
     onWrongType(field, expected) {
       const keys = expected.includes('map of') ? keysOfOtherTypes(manifest, field) : [];
       if (keys.length === 0) findings.decoding.onWrongType(field, expected);
@@ -55,16 +82,6 @@ export function refusedByApiServer(kind: Kind, manifest: Record<string, unknown>
       }
     },
   });
-
-  const served = kind.versions.map((version) => `${kind.group}/${version}`);
-  if (kind.group === MCO_GROUP && !served.includes(String(manifest.apiVersion))) {
-    findings.error(
-      'apiVersion',
-      `names no version that exists, ${REFUSED}`,
-      `Write ${served[0] ?? ''}.`,
-    );
-  }
-  return findings.all;
 }
 
 const IGNITION = fieldsOf(SPEC_3, 'spec.config');

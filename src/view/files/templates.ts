@@ -19,6 +19,7 @@ const IN_FREE_TEXT: readonly [field: RegExp, line: RegExp][] = [
   [/\.(passwordHash|sshAuthorizedKeys|kernelArguments)\b/, new RegExp(`${BRACES}|\\$\\{`)],
   [/^data\./, new RegExp(`${DIRECTIVE}|^[ -]*[\\w./-]+: +${WHOLE_VALUE}`)],
 ];
+const TEMPLATE_KIND = /^kind: *Template\b/m;
 const ONLY_VARIABLE = /^\$\{\w+\}$/;
 const UNFILLED_LINE = new RegExp(String.raw`\{\{|\{%|^[ -]*([\w./-]+: +)?${WHOLE_VALUE}`);
 /** No template comes near this, and a search of a longer line would be slow. */
@@ -36,13 +37,15 @@ export function isButane(text: string): boolean {
 
 /** For text that does not parse: whether that may be because it is a template. */
 export function isTemplate(text: string): boolean {
+  // An OpenShift Template has to parse as it stands.
+  const unfilled = TEMPLATE_KIND.test(text) ? /(?<!\$)\{[{%]/ : UNFILLED_LINE;
   let blockIndent = Infinity;
   return shortLines(text).some((line) => {
     const indent = line.search(/\S/);
     // What a block scalar or a comment holds cannot break the YAML around it.
     if (indent === -1 || indent > blockIndent || line[indent] === '#') return false;
     blockIndent = /[:-] +[|>][-+\d]*\s*$/.test(line) ? indent : Infinity;
-    return UNFILLED_LINE.test(line);
+    return unfilled.test(line);
   });
 }
 
@@ -96,7 +99,7 @@ export const howToRender = memoize(({ path, text = '' }: SourceFile): string => 
   if (text.includes('policy.open-cluster-management.io') && text.includes('{{')) {
     return pipe('a Policy with templates', `policytools template-resolver ${file}`);
   }
-  if (/^kind: *Template\b/m.test(text)) {
+  if (TEMPLATE_KIND.test(text)) {
     return pipe('a Template with unset parameters', `oc process --local -f ${file} -p NAME=VALUE`);
   }
   if (/\{\{-? *(\.|\$|include |if |range |with |template )/.test(text)) {
