@@ -145,7 +145,10 @@ describe('in a policy', () => {
       { ...good, spec: { config: { storage: good.spec.config.storage } } },
     ],
     ['a pool that is only paused', { ...nameOnly(o.pool('infra')), spec: { paused: true } }],
-    ['a KubeletConfig with no selector', o.kubeletConfig({ maxPods: 500 })],
+    [
+      'a KubeletConfig with no selector',
+      { ...o.kubeletConfig(), spec: { kubeletConfig: { maxPods: 500 } } },
+    ],
     ['an object with no name', { ...o.pool('a'), metadata: {}, spec: { paused: false } }],
   ])('%s is no fault, and is not planned', async (_what, object) => {
     expect(await check(policy('musthave', object))).toMatchObject({
@@ -175,6 +178,12 @@ describe('in a policy', () => {
     const remove = (name) => against(cluster, policy('mustnothave', nameOnly(o.rendered(name))));
     expect((await remove(IN_USE)).errors).toEqual([`rendered-config-in-use ${IN_USE}`]);
     expect(await remove('50-never-there')).toMatchObject({ findings: [], changes: [], checked: 1 });
+  });
+
+  test('with no cluster, what a mustnothave takes away is not known', async () => {
+    expect((await check(policy('mustnothave', nameOnly(good)))).unplanned).toEqual([
+      'a.yaml:8 deletes MachineConfig 50-a, whose contents are not in sight',
+    ]);
   });
 
   test('a mustnothave that is about a status deletes nothing', async () => {
@@ -267,7 +276,7 @@ describe('what oc apply would refuse is an error', () => {
     ],
     [o.withMetadata(good, { name: null }), 'machineconfig-invalid', 'metadata.name is missing'],
     [{ ...good, apiVersion: `${o.MCO}/v2` }, 'machineconfig-invalid', `Write ${o.MCO}/v1.`],
-    [withSpec(o.pool('infra'), { pause: true }), 'pool-invalid', 'Did you mean paused?'],
+    [withSpec(o.pool('worker'), { pause: true }), 'pool-invalid', 'Did you mean paused?'],
     [
       withSpec(o.pool('infra'), { paused: 'true' }),
       'pool-invalid',
@@ -279,7 +288,11 @@ describe('what oc apply would refuse is an error', () => {
       'kubelet-config-invalid',
       'values[0]',
     ],
-    [selecting({ matchLabel: { a: '' } }), 'kubelet-config-invalid', 'Did you mean matchLabels?'],
+    [
+      selecting({ matchLabels: { a: '' }, matchExpression: [] }),
+      'kubelet-config-invalid',
+      'Did you mean matchExpressions?',
+    ],
     [
       withSpec(mirrorSet, { repositoryDigestMirrors: [] }),
       'registry-config-invalid',
@@ -471,9 +484,9 @@ describe('--base', () => {
         'new/a.yaml': worker({}, { paused: true }),
         'dump.yaml': dump,
       };
-      const { run, findings } = await compare(files, ...flags);
+      const { run, errors } = await compare(files, ...flags);
       const [{ object, oldObject }] = run.changes;
-      expect(findings).toEqual([]);
+      expect(errors).toEqual([]);
       expect(object.spec).toEqual({ ...oldObject.spec, paused: true });
       expect(object.spec.machineConfigSelector).toBeDefined();
       expect({ ...object.metadata.labels, old: '' }).toEqual(oldObject.metadata.labels);

@@ -1,5 +1,6 @@
 // What a run looked at, and what it left out.
 import { isDeepStrictEqual } from 'node:util';
+import { machineConfigs } from '../../kinds/machine-configs.ts';
 import { memoize } from '../../kube/memoize.ts';
 import type { SourceFile } from '../../view/files/entries.ts';
 import type { Skipped } from '../../view/files/manifests.ts';
@@ -43,25 +44,38 @@ export function account(report: Report, accounts: Accounts): void {
   report.examined = { objects: judged.length, files: filesOf(judged), leftOut: filesOf(skipped) };
 }
 
-/** What differs from the base and could not be made into a change. */
+/** What differs from the base and could not be made into a change whose effect is known. */
 export function unplanned(steps: readonly Step[], current: Side, base: Side | undefined): string[] {
   const hasChanged = changedSince(base);
-  const heldBack = steps.flatMap(({ intent, skipped }) => (intent === 'delete' && skipped) || []);
   const writes = steps.filter(({ intent }) => intent !== 'delete' && intent !== 'observe');
+  const deletes = steps.filter(({ intent }) => intent === 'delete');
   const skipped = [...writes.flatMap((step) => step.skipped ?? []), ...current.unread];
-  const unread = [
+  return [
     ...skipped.filter((each) => mayBeOurs(each) && hasChanged(each.file)),
-    ...heldBack,
-  ];
+    ...lostFrom(base, current),
+    ...deletes.flatMap((step) => step.skipped ?? unseenDelete(step)),
+    ...superseded(writes).filter(({ file }) => hasChanged(file)),
+  ].map(describe);
+}
 
-  const last = new Map(steps.map((step) => [identityOf(step), step]));
-  const replaced = steps.flatMap((step) => {
+/** A name is enough to delete an object, and does not say what the nodes lose. */
+function unseenDelete(step: Step): Skipped[] {
+  const { change, file, line } = step;
+  if (!change || change.object.spec || change.object.metadata.uid) return [];
+  const reason = `it deletes ${identityOf(step)}, whose contents are not in sight`;
+  return change.kind === machineConfigs ? [{ file, line, reason, failsRun: false }] : [];
+}
+
+/** Those that a later manifest of the same object replaces. */
+function superseded(writes: readonly Step[]): Skipped[] {
+  const applied = writes.filter(({ isOurs, skipped }) => isOurs && !skipped);
+  const last = new Map(applied.map((step) => [identityOf(step), step]));
+  return applied.flatMap((step) => {
     const winner = last.get(identityOf(step)) ?? step;
-    const differs = winner.intent === 'replace' && !isDeepStrictEqual(winner.object, step.object);
-    if (!step.isOurs || step.skipped || !differs || !hasChanged(step.file)) return [];
-    return `${step.file.path}:${step.line}: ${winner.file.path} also has ${identityOf(step)}, and only that one is planned`;
+    if (winner.intent !== 'replace' || isDeepStrictEqual(winner.object, step.object)) return [];
+    const reason = `${winner.file.path} also has ${identityOf(step)}, and only that one is planned`;
+    return { file: step.file, line: step.line, reason, failsRun: false };
   });
-  return [...[...unread, ...lostFrom(base, current)].map(describe), ...replaced];
 }
 
 /** What could not be read in the base, and has since changed or gone. */
