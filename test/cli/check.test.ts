@@ -256,7 +256,7 @@ test('in a folder, patches and other files are left out, and a broken one of our
   expect(clean).toMatchObject({ status: 1, summary: { length: 2 } });
   expect(clean.notChecked.join()).toContain('patch.yaml is a patch');
 
-  const folder = scratch({ ...files, 'broken.yaml': 'kind: MachineConfig\n---\nb: [hunter2] x' });
+  const folder = scratch({ ...files, 'broken.yaml': '# kind: MachineConfig\n---\nb: [hunter2] x' });
   const broken = await report(['check', '-f', folder]);
   expect(broken).toMatchObject({ status: 2, summary: clean.summary });
   expect(broken.stderr).toBe(
