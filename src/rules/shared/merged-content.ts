@@ -1,6 +1,7 @@
 import { machineConfigs } from '../../kinds/machine-configs.ts';
 import { pools } from '../../kinds/pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import { memoize } from '../../kube/memoize.ts';
 import { selects } from '../../kube/selector.ts';
 import type { StringMap } from '../../kube/shape.ts';
 import { faultId, type MergedFault } from '../../mco/merged-faults.ts';
@@ -76,7 +77,7 @@ export async function reviewMerge(context: ReviewContext): Promise<Finding[]> {
   const seen = new Set<string>();
   const unread: Finding[] = [];
   for (const plan of await context.plans()) {
-    if (!plan.reachedBy.some((ref) => ref.kind === kind.kind && ref.name === name)) continue;
+    if (!reachersOf(plan).has(`${kind.kind} ${name}`)) continue;
     if (!plan.configs) unread.push(...plan.notChecked.map(cannotTell));
     const faults = plan.faults.filter(
       (fault) => !seen.has(faultId(fault)) && hasPartIn(fault, plan, context),
@@ -96,11 +97,16 @@ export async function reviewMerge(context: ReviewContext): Promise<Finding[]> {
   return [...found.all, ...unread];
 }
 
+/** Each manifest of a run asks this of the same plans. */
+const reachersOf = memoize(
+  ({ reachedBy }: PoolPlan) => new Set(reachedBy.map(({ kind, name }) => `${kind} ${name}`)),
+);
+
 function hasPartIn(fault: PlannedFault, plan: PoolPlan, { change }: ReviewContext): boolean {
   const { name } = change.object.metadata;
   const configs = configsIn(fault);
   const isInRun = (config: string): boolean =>
-    plan.reachedBy.some((ref) => ref.kind === machineConfigs.kind && ref.name === config);
+    reachersOf(plan).has(`${machineConfigs.kind} ${config}`);
   if (change.kind === pools) return !fault.stored && plan.name === name && !configs.some(isInRun);
   const isWritten = change.operation !== 'DELETE';
   if (configs.includes(name)) return isWritten && showsOnlyInMerge(fault, change.object);

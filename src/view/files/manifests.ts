@@ -66,6 +66,7 @@ export async function loadManifests(
 class ManifestReader {
   readonly #manifests: Manifest[] = [];
   readonly #skipped: Skipped[] = [];
+  readonly #broken = new Set<SourceFile>();
   readonly #patchFiles = new Set<string>();
   readonly #lines = new WeakMap<object, number>();
   #documents = 0;
@@ -149,7 +150,10 @@ class ManifestReader {
     this.#manifests.push({ ...wrapping, kind, document, file, placeholders, lineOf });
   }
 
+  /** The first fault in a file is enough to name it by. */
   #noteLoss(file: SourceFile, error: unknown): void {
+    if (this.#broken.has(file)) return;
+    if (!(error instanceof Overwritten)) this.#broken.add(file);
     const { inside, text = '' } = file;
     const cause = describeFileError(error);
     const isOurs = this.#isOurs(file) || isButane(text);
