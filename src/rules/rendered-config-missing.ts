@@ -12,8 +12,8 @@ import {
   isConfigMissing,
   readReferences,
   REFERRER_KINDS,
+  type Referrers,
 } from '../view/referrers.ts';
-import type { Referrers } from '../view/referrers.ts';
 import type { View } from '../view/view.ts';
 import { bootstrapRemedy, nodesWithCopy, restoreRemedy } from './audit/restore-remedies.ts';
 import { about, asCannotTell, cannotTell, error, referenceTo, type Finding } from './finding.ts';

@@ -70,7 +70,7 @@ describeLiveWith('helm', 'kube-controller-manager')('the shipped manifests', () 
       'get mutatingwebhookconfiguration poolguard',
     ]) {
       expect((await cluster.kubectl(kubeconfig, ...command.split(' '))).stderr, command).toContain(
-        'Forbidden',
+        'is forbidden',
       );
     }
   });

@@ -1,7 +1,7 @@
-import { runtimeConfigs } from '../../kinds/runtime-configs.ts';
 import { kubeletConfigs } from '../../kinds/kubelet-configs.ts';
 import { machineConfigs } from '../../kinds/machine-configs.ts';
 import { pools, type Pool } from '../../kinds/pools.ts';
+import { runtimeConfigs } from '../../kinds/runtime-configs.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { selects } from '../../kube/selector.ts';
 import type { Condition } from '../../kube/shape.ts';
@@ -11,8 +11,14 @@ import { GRACE_MS, type Rollout } from '../../mco/rollout.ts';
 import { shellQuote } from '../../text/escape.ts';
 import { sample } from '../../text/phrases.ts';
 import type { View } from '../../view/view.ts';
-import { asCannotTell, error, referenceTo, warning } from '../finding.ts';
-import type { Finding, ObjectReference } from '../finding.ts';
+import {
+  asCannotTell,
+  error,
+  referenceTo,
+  warning,
+  type Finding,
+  type ObjectReference,
+} from '../finding.ts';
 import { CONTROLLER_LOG, NEWEST_INPUTS } from './oc-commands.ts';
 import { says } from './quote-reason.ts';
 

@@ -1,8 +1,13 @@
 import { nodes, type Node } from '../../kinds/nodes.ts';
 import { pools } from '../../kinds/pools.ts';
 import { unreadiness, type NodeCondition } from '../../mco/node-state.ts';
-import { blockingNodes, isOverdue, STEP_LIMIT_MS } from '../../mco/rollout.ts';
-import type { Rollout, Step } from '../../mco/rollout.ts';
+import {
+  blockingNodes,
+  isOverdue,
+  STEP_LIMIT_MS,
+  type Rollout,
+  type Step,
+} from '../../mco/rollout.ts';
 import { shellQuote } from '../../text/escape.ts';
 import { duration, isOrAre, named, sample } from '../../text/phrases.ts';
 import { cannotTell, error, referenceTo, warning, type Finding } from '../finding.ts';
