@@ -5,11 +5,11 @@ import { neverAllows, refusalOf, type PodDisruptionBudget } from '../kube/evicti
 import { groupBy } from '../kube/group-by.ts';
 import { named } from '../text/phrases.ts';
 import type { View } from '../view/view.ts';
-import { podsIn, podsOn } from './audit/pods.ts';
-import { blockagesOf } from './audit/refusals.ts';
+import { budgetsOfUnseenPods, podsIn, podsOn } from './audit/pods.ts';
+import { blockagesOf, unseenBlockage } from './audit/refusals.ts';
 import { readRollouts } from './audit/rollouts.ts';
 import { asCannotTell, error, type Finding } from './finding.ts';
-import type { Rule } from './rule.ts';
+import type { Context, Rule } from './rule.ts';
 
 /** Beyond this, one read for each suspect namespace costs less than one for each node. */
 const MAX_NODE_READS = 100;
@@ -28,11 +28,13 @@ export const drainBlocked: Rule = {
   on: [],
   reads: [],
 
-  async audit(view, { now, upgradeTo }) {
-    if (upgradeTo === undefined || (await isSingleNode(view))) return [];
+  async audit(view, context) {
+    if (context.upgradeTo === undefined || (await isSingleNode(view))) return [];
+    const rollouts = await readRollouts(view, context.now);
     return drainBlockers(
       view,
-      (await readRollouts(view, now)).flatMap(({ members }) => members),
+      rollouts.flatMap(({ members }) => members),
+      context,
     );
   },
 };
@@ -41,9 +43,14 @@ export const drainBlocked: Rule = {
 export async function drainBlockers(
   view: View,
   nodes: readonly { name: string }[],
+  context: Context,
 ): Promise<Finding[]> {
   if (nodes.length === 0) return [];
-  return findBlockers(view, nodes).catch(asCannotTell);
+  const unseen = (await budgetsOfUnseenPods(view, context)).map(unseenBlockage);
+  return [
+    ...(await findBlockers(view, nodes).catch(asCannotTell)),
+    ...unseen.map(({ budget, message, remedy }) => ({ ...error(message, remedy), object: budget })),
+  ];
 }
 
 async function findBlockers(view: View, nodes: readonly { name: string }[]): Promise<Finding[]> {

@@ -51,7 +51,7 @@ async function examine(view: View, rollout: Rollout, context: Context): Promise<
   const { now } = context;
   const findings = [
     ...(await reportedFailures(view, rollout, now)),
-    ...(await stalledDrains(view, rollout, now)),
+    ...(await stalledDrains(view, rollout, context)),
     ...stalledNodes(rollout, context),
   ];
   const explained = findings.some(({ severity }) => severity === 'error');

@@ -148,6 +148,12 @@ describe('a drain', () => {
         omits: ['PodDisruptionBudget'],
       },
       {
+        name: 'whose pods a dump lacks',
+        cluster: [...draining(90), budget('db')],
+        source: 'dump',
+        says: ['PodDisruptionBudget shop/db, which may be the cause'],
+      },
+      {
         name: 'whose pods cannot be read',
         cluster: [...draining(90), ...database],
         unreadable: ['Pod'],

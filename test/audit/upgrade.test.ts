@@ -98,6 +98,13 @@ testAudits(
       ready: true,
     },
     {
+      name: 'a budget whose pods a dump lacks',
+      add: [budget('db')],
+      source: 'dump',
+      finds: DRAIN,
+      says: ['were not collected'],
+    },
+    {
       name: 'a cluster that never drains',
       add: [...withBudget(), singleNode],
       finds: [],

@@ -93,10 +93,10 @@ async function machineConfigPools(run: Run): Promise<PoolPlan[]> {
 }
 
 async function addDrainBlockers(plans: readonly PoolPlan[], run: Run): Promise<void> {
-  const { after, policy, report } = run;
+  const { after, context, policy, report } = run;
   if (actionOf(policy, drainBlocked) === 'off') return;
   const nodes = plans.flatMap(({ drained = [] }) => drained);
-  const found = await attempt(drainBlocked, () => drainBlockers(after, nodes));
+  const found = await attempt(drainBlocked, () => drainBlockers(after, nodes, context));
   report.addJudgement(await judge([found], policy, { isOverridden: () => Promise.resolve(false) }));
 }
 

@@ -1,7 +1,10 @@
 import pLimit from 'p-limit';
+import { podDisruptionBudgets } from '../../kinds/pod-disruption-budgets.ts';
 import { pods } from '../../kinds/pods.ts';
-import type { Pod } from '../../kube/eviction.ts';
+import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import { neverAllows, type Pod, type PodDisruptionBudget } from '../../kube/eviction.ts';
 import type { View } from '../../view/view.ts';
+import type { Context } from '../rule.ts';
 
 const READS_AT_ONCE = 8;
 
@@ -21,4 +24,21 @@ export function podsIn(view: View, namespaces: readonly string[]): Promise<Pod[]
 
 async function readEach<T>(keys: readonly T[], read: (key: T) => Promise<Pod[]>): Promise<Pod[]> {
   return (await pLimit(READS_AT_ONCE).map(keys, read)).flat();
+}
+
+/**
+ * The budgets that allow no eviction, in namespaces of which a dump has no pods. A must-gather
+ * holds the pods of OpenShift's own namespaces alone.
+ */
+export async function budgetsOfUnseenPods(
+  view: View,
+  { source }: Context,
+): Promise<PodDisruptionBudget[]> {
+  if (source !== 'dump') return [];
+  const budgets = (await unlessCannotTell(view.list(podDisruptionBudgets)))?.list() ?? [];
+  const seen = (await unlessCannotTell(view.list(pods)))?.list() ?? [];
+  const namespaces = new Set(seen.map(({ namespace }) => namespace));
+  return budgets.filter(
+    (budget) => budget.expectedPods > 0 && neverAllows(budget) && !namespaces.has(budget.namespace),
+  );
 }

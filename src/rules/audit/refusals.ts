@@ -23,7 +23,7 @@ export function blockagesOf(refusals: readonly Refusal[]): Blockage[] {
       group.map(({ pod }) => ({ name: keyOf(pod) })),
     );
     const namespace = `-n ${shellQuote(budget.namespace)}`;
-    const edit = `oc edit pdb ${shellQuote(budget.name)} ${namespace}`;
+    const edit = editCommand(budget);
     const all = named(
       'PodDisruptionBudget',
       budgets.map((each) => ({ name: keyOf(each) })),
@@ -44,6 +44,19 @@ export function blockagesOf(refusals: readonly Refusal[]): Blockage[] {
       remedy,
     };
   });
+}
+
+/** For a budget that allows nothing, where a dump does not show which nodes its pods are on. */
+export function unseenBlockage(budget: PodDisruptionBudget): Omit<Blockage, 'nodes'> {
+  return {
+    budget: referenceTo(podDisruptionBudgets, budget),
+    message: `PodDisruptionBudget ${shellQuote(keyOf(budget))} ${demandOf(budget)}, so it blocks the drain of any node that runs its pods. Those were not collected.`,
+    remedy: `${relaxing(budget)}: ${editCommand(budget)}`,
+  };
+}
+
+function editCommand({ name, namespace }: PodDisruptionBudget): string {
+  return `oc edit pdb ${shellQuote(name)} -n ${shellQuote(namespace)}`;
 }
 
 function demandOf(budget: PodDisruptionBudget): string {

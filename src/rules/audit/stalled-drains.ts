@@ -10,8 +10,9 @@ import { shellQuote } from '../../text/escape.ts';
 import { named, sample } from '../../text/phrases.ts';
 import type { View } from '../../view/view.ts';
 import { asCannotTell, error, type Finding, type ObjectReference } from '../finding.ts';
+import type { Context } from '../rule.ts';
 import { CONTROLLER_LOG } from './oc-commands.ts';
-import { podsOn } from './pods.ts';
+import { budgetsOfUnseenPods, podsOn } from './pods.ts';
 import { says } from './quote-reason.ts';
 import { blockagesOf } from './refusals.ts';
 
@@ -23,7 +24,12 @@ export function hasFailedDrain(node: Node): boolean {
  * A drain that has had its hour is stalled, whatever holds it. A younger one is stalled only by
  * what waiting will not mend. Pods are read for those two kinds of node alone.
  */
-export async function stalledDrains(view: View, rollout: Rollout, now: Date): Promise<Finding[]> {
+export async function stalledDrains(
+  view: View,
+  rollout: Rollout,
+  context: Context,
+): Promise<Finding[]> {
+  const { now } = context;
   const draining = rollout.updates.filter(({ step }) => step === 'draining');
   const overdue = [
     ...rollout.degraded.filter(hasFailedDrain),
@@ -49,9 +55,16 @@ export async function stalledDrains(view: View, rollout: Rollout, now: Date): Pr
   const explained = new Set(causes.flatMap(({ nodes }) => nodes.map(({ name }) => name)));
   const others = overdue.filter(({ name }) => !explained.has(name));
   if (others[0]) {
+    const suspects = (await budgetsOfUnseenPods(view, context)).map((each) => ({
+      name: keyOf(each),
+    }));
+    const hint =
+      suspects.length > 0
+        ? `\nThe dump lacks the pods of ${named('PodDisruptionBudget', suspects)}, which may be the cause: no eviction is allowed there.`
+        : '';
     unknown.push(
       error(
-        blocked(others) + says('The daemon', others[0].reason),
+        blocked(others) + says('The daemon', others[0].reason) + hint,
         `The controller's log names the pod that will not go: ${CONTROLLER_LOG} | grep -i evict`,
       ),
     );
