@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SECTIONS, type DigestedConfig, type Entry, type Section } from './digest.ts';
-import type { RenderedConfig } from './render.ts';
+import { inputsNamed, type RenderedConfig } from './render.ts';
 
 export type ChangeType = (typeof LISTS)[number][0] | (typeof FIELDS)[number][0] | 'membership';
 
@@ -89,11 +89,10 @@ function entryChanges(
     const [old, entry] = [was.get(name), is.get(name)];
     if (!old) return { name, change: 'added', from: entry?.from ?? [] };
     if (!entry) return { name, change: 'removed', from: old.from };
-    const partOf = ({ name: config, entries }: DigestedConfig): unknown =>
-      old.from.includes(config) || entry.from.includes(config)
-        ? entries.get(section)?.find(({ key }) => key === name)?.value
-        : undefined;
-    return { name, change: 'changed', from: causesOf(before, after, partOf) };
+    const partOf = ({ entries }: DigestedConfig): unknown =>
+      entries.get(section)?.find(({ key }) => key === name)?.value;
+    const from = causesOf(inputsNamed(before, old.from), inputsNamed(after, entry.from), partOf);
+    return { name, change: 'changed', from };
   });
 }
 
@@ -103,7 +102,7 @@ function fieldChange(
   name: (typeof FIELDS)[number][1],
 ): Omit<ConfigChange, 'type'> {
   const [was, is] = [before[name], after[name]];
-  const from = causesOf(before, after, (input) =>
+  const from = causesOf(before.inputs, after.inputs, (input) =>
     input[name].length > 0 ? input[name] : undefined,
   );
   const isList = typeof was !== 'string' && typeof is !== 'string';
@@ -123,11 +122,11 @@ export function listChange(
 
 /** The configs whose own part differs. If none does, their order has changed, so it is all of them. */
 export function causesOf(
-  before: RenderedConfig,
-  after: RenderedConfig,
+  before: readonly DigestedConfig[],
+  after: readonly DigestedConfig[],
   partOf: (input: DigestedConfig) => unknown,
 ): string[] {
-  const parts = ({ inputs }: RenderedConfig): Map<string, unknown> =>
+  const parts = (inputs: readonly DigestedConfig[]): Map<string, unknown> =>
     new Map(inputs.map((input) => [input.name, partOf(input)] as const).filter(([, part]) => part));
   const [was, is] = [parts(before), parts(after)];
   const names = [...new Set([...is.keys(), ...was.keys()])];

@@ -26,6 +26,10 @@ export const WAIVERS: Partial<Record<InstallTimeSection, string>> = {
 
 const LOGIN_FIELDS = ['sshAuthorizedKeys', 'passwordHash'];
 
+export function fieldOf(section: InstallTimeSection): string {
+  return section === 'fips' ? 'spec.fips' : `spec.config.${section}`;
+}
+
 /** MCO's own test of whether a running node can go from one config to another. */
 export function isReconcilable(
   from: RenderedConfig,

@@ -67,6 +67,17 @@ export function render(configs: readonly DigestedConfig[], release: number): Ren
   };
 }
 
+const byName = memoize(
+  (inputs: readonly DigestedConfig[]) => new Map(inputs.map((input) => [input.name, input])),
+);
+
+export function inputsNamed(
+  { inputs }: RenderedConfig,
+  names: readonly string[],
+): DigestedConfig[] {
+  return names.flatMap((name) => byName(inputs).get(name) ?? []);
+}
+
 /** A later `default` does not undo these. */
 export function hasOtherKernel({ kernelType }: { kernelType: string }): boolean {
   return kernelType === 'realtime' || kernelType === '64k-pages';

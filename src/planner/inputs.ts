@@ -1,6 +1,7 @@
 import { controllerConfigs } from '../kinds/controller-configs.ts';
 import { machineConfigs, type MachineConfig } from '../kinds/machine-configs.ts';
 import type { Pool } from '../kinds/pools.ts';
+import { memoize } from '../kube/memoize.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { selects } from '../kube/selector.ts';
 import type { StringMap } from '../kube/shape.ts';
@@ -56,17 +57,22 @@ function writtenConfigs(
   records: readonly MachineConfig[],
 ): Map<string, KubeObject | undefined> {
   const written = new Map<string, KubeObject | undefined>();
+  const versions = versionsByName(records);
   for (const { kind, operation, object, oldObject } of changes) {
     if (kind !== machineConfigs) continue;
     const { name } = object.metadata;
     const old = operation === 'DELETE' ? object : oldObject;
-    const isOld = (record: MachineConfig): boolean =>
-      record.name === name && record.resourceVersion === old?.metadata.resourceVersion;
+    const isCached = versions.get(name) === old?.metadata.resourceVersion;
     if (side === 'after') written.set(name, operation === 'DELETE' ? undefined : object);
-    else if (old && !written.has(name) && !records.some(isOld)) written.set(name, old);
+    else if (old && !written.has(name) && !isCached) written.set(name, old);
   }
   return written;
 }
+
+const versionsByName = memoize(
+  (records: readonly MachineConfig[]) =>
+    new Map(records.map(({ name, resourceVersion }) => [name, resourceVersion])),
+);
 
 async function holdsOperatorObjects(view: View, inputs: Inputs): Promise<boolean> {
   return (

@@ -26,7 +26,7 @@ export async function irreconcilableChanges(
   const found: Omit<Irreconcilable, 'joining'>[] = [];
   for (const section of INSTALL_TIME_SECTIONS) {
     if (isReconcilable(before, after, section)) continue;
-    const from = causesOf(before, after, (input) => partOf(input, section));
+    const from = causesOf(before.inputs, after.inputs, (input) => partOf(input, section));
     try {
       const running = await readRunning();
       const effect = effectOn(section, running, before, after);

@@ -69,7 +69,13 @@ export async function transitionsInto(pool: Pool, planning: Planning): Promise<N
   for (const moves of groupBy(joining, (move) => nameOf(originOf(move)))) {
     const origin = originOf(moves[0]);
     const transition = await (typeof origin === 'string' ? fromConfig(origin) : fromPool(origin));
-    transitions.push({ ...transition, nodes: moves.map(({ node }) => node), joining: true });
+    const running = typeof origin === 'string' ? origin : origin.specConfig;
+    transitions.push({
+      ...transition,
+      nodes: moves.map(({ node }) => node),
+      running,
+      joining: true,
+    });
   }
 
   // Where no Node can be seen, a custom pool that selects anew is taken to get some workers.

@@ -1,4 +1,6 @@
 import type { PlannedChange } from '../mco/disruption.ts';
+import { inputsNamed } from '../mco/render.ts';
+import { memoize } from '../kube/memoize.ts';
 import { PLAN_READS } from '../planner/plan-pools.ts';
 import type { ChangedObject, PoolPlan } from '../planner/pool-plan.ts';
 import { PLANNED_KINDS } from '../planner/reach.ts';
@@ -36,29 +38,34 @@ export const poolRollout: Rule = {
     if (planned.every(({ outcome }) => ['unchanged', 'live', 'blocked'].includes(outcome))) {
       return [];
     }
-    const plans = (await withRefusals(planned, context.afterAll, context)).filter(
-      (plan) => plan.nodes !== 0,
+    const { gaps, rollout, cause } = summaryOf(
+      await withRefusals(planned, context.afterAll, context),
     );
-    const gaps = plans.flatMap(({ outcome, notChecked }) =>
-      outcome === 'unknown' ? notChecked : [],
-    );
-    const rolling = plans.filter(({ outcome }) => outcome === 'drain' || outcome === 'reboot');
-    const cause = rolling[0] && causeOf(rolling[0]);
-    const findings = [...new Set(gaps)].map(cannotTell);
     // The plans are those of a whole run, so only one of its manifests tells of them.
-    if (cause?.kind !== change.kind.kind || cause.name !== change.object.metadata.name) {
-      return findings;
-    }
-    const sentences = rolling.map(describe);
-    const message =
-      sentences.length > 1
-        ? listing(`This rolls ${count(rolling.length, 'pool')}:`, sentences)
-        : `This ${sentences.join('')}.`;
-    return [...findings, error(message, 'See the whole effect: poolguard plan -f FILE --live')];
+    const tells = cause?.kind === change.kind.kind && cause.name === change.object.metadata.name;
+    return tells ? [...gaps, rollout] : gaps;
   },
 };
 
-/** "reboots 3 nodes of pool master, 1 at a time, because it changes "/etc/chrony.conf"" */
+const summaryOf = memoize((all: readonly PoolPlan[]) => {
+  const plans = all.filter((plan) => plan.nodes !== 0);
+  const gaps = plans.flatMap(({ outcome, notChecked }) =>
+    outcome === 'unknown' ? notChecked : [],
+  );
+  const rolling = plans.filter(({ outcome }) => outcome === 'drain' || outcome === 'reboot');
+  const sentences = rolling.map(describe);
+  const message =
+    sentences.length > 1
+      ? listing(`This rolls ${count(rolling.length, 'pool')}:`, sentences)
+      : `This ${sentences.join('')}.`;
+  return {
+    gaps: [...new Set(gaps)].map(cannotTell),
+    rollout: error(message, 'See the whole effect: poolguard plan -f FILE --live'),
+    cause: rolling[0] && causeOf(rolling[0]),
+  };
+});
+
+/** "reboots 3 nodes of pool master, 1 at a time, because /etc/chrony.conf is changed" */
 function describe(plan: PoolPlan): string {
   const { name, outcome, nodes: amount, atOnce, paused, stuck, waiting } = plan;
   const which = amount === null ? 'the nodes' : count(amount, 'node');
@@ -90,9 +97,8 @@ function reasonOf({ type, name, change }: PlannedChange): string {
 /** The changed object that is behind the first cause, or else the first that reaches the pool. */
 function causeOf(plan: PoolPlan): ChangedObject | undefined {
   const from = firstCause(plan)?.from ?? [];
-  const inputs = [plan.configs?.before, plan.configs?.after].flatMap((each) => each?.inputs ?? []);
-  const origins = inputs
-    .filter(({ name }) => from.includes(name))
+  const origins = [plan.configs?.before, plan.configs?.after]
+    .flatMap((config) => (config ? inputsNamed(config, from) : []))
     .flatMap(({ name, standIn }) => standIn?.from ?? { kind: 'MachineConfig', name });
   const isOrigin = ({ kind, name }: ChangedObject): boolean =>
     origins.some((origin) => origin.kind === kind && origin.name === name);

@@ -186,7 +186,7 @@ describe('against a dump', () => {
     const refused = await planOf({ apply: [node], cluster: withInfra({ fips: true }) });
     expect(refused.outcomes.infra).toBe('blocked');
     expect(refused.report.findings).toMatchObject([
-      { rule: 'machineconfig-irreconcilable', severity: 'warning' },
+      { rule: 'machineconfig-irreconcilable', severity: 'error' },
     ]);
   });
 

@@ -9,7 +9,7 @@ import { entryOf, type ConfigChange } from '../../mco/diff.ts';
 import { digest, type DigestedConfig, type Entry } from '../../mco/digest.ts';
 import { PULL_SECRET } from '../../mco/disruption-policies.ts';
 import { isMcoInputName } from '../../mco/names.ts';
-import { compressionOf, type RenderedConfig } from '../../mco/render.ts';
+import { compressionOf, inputsNamed, type RenderedConfig } from '../../mco/render.ts';
 import { readSpec, type Spec } from '../../mco/spec.ts';
 import type { Sides } from '../../planner/planning.ts';
 import type { PoolPlan } from '../../planner/pool-plan.ts';
@@ -68,8 +68,7 @@ export async function contentDiff(
 }
 
 function writerOf(change: ConfigChange, config: RenderedConfig): DigestedConfig | undefined {
-  const writer = entryOf(config, change)?.from.at(-1);
-  return config.inputs.find(({ name }) => name === writer);
+  return inputsNamed(config, entryOf(config, change)?.from ?? []).at(-1);
 }
 
 /** What differs beside the contents. A password hash is a digest by now, and is only compared. */
@@ -127,12 +126,10 @@ async function specsOf({ pool, view, config }: Side, names: readonly string[]): 
       .filter(({ metadata }) => names.includes(metadata.name))
       .map((each) => readSpec(each));
   }
-  const bodies = config.inputs
-    .filter(({ name }) => names.includes(name))
-    .map(
-      async ({ name, standIn }) =>
-        standIn?.manifest ?? unlessCannotTell(view.get(machineConfigs, { name })),
-    );
+  const bodies = inputsNamed(config, names).map(
+    async ({ name, standIn }) =>
+      standIn?.manifest ?? unlessCannotTell(view.get(machineConfigs, { name })),
+  );
   return (await Promise.all(bodies)).flatMap((body) => (body ? [readSpec(body)] : []));
 }
 

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../../kube/group-by.ts';
 import { isRecord } from '../../kube/shape.ts';
 import { entryOf } from '../../mco/diff.ts';
 import type { DigestedConfig, Entry } from '../../mco/digest.ts';
 import type { PlannedChange } from '../../mco/disruption.ts';
 import { keyOf } from '../../mco/merge.ts';
-import { compressionOf, type RenderedConfig } from '../../mco/render.ts';
+import { compressionOf, inputsNamed, type RenderedConfig } from '../../mco/render.ts';
 import type { PoolPlan, Renders } from '../../planner/pool-plan.ts';
 import { quote, shellQuote } from '../../text/escape.ts';
 import { sample } from '../../text/phrases.ts';
@@ -17,45 +18,51 @@ export function notesOn(plans: readonly PoolPlan[]): string[] {
   return [...new Set([...overridden(plans), ...undone, ...plans.flatMap(rebootAdvice)])];
 }
 
+/** A loss names its pool only if the config does have its effect in another. */
 function overridden(plans: readonly PoolPlan[]): string[] {
-  return plans.flatMap(({ name: pool, configs }) => {
-    if (!configs) return [];
-    const edited = configs.after.inputs.filter(
-      (input) => !input.standIn && !configs.before.inputs.some((old) => isSameInput(old, input)),
-    );
-    return edited.flatMap((input) => {
-      const losses = lossesOf(input, configs.after);
-      const everywhere = plans.every(
-        ({ configs: other }) =>
-          !other?.after.inputs.includes(input) ||
-          isDeepStrictEqual(lossesOf(input, other.after), losses),
-      );
+  const merged = plans.flatMap(({ name: pool, configs }) =>
+    configs
+      ? editedInputs(configs).map((input) => ({
+          pool,
+          input,
+          losses: lossesOf(input, configs.after),
+        }))
+      : [],
+  );
+  return groupBy(merged, ({ input }) => input.name).flatMap((group) => {
+    const everywhere = group.every(({ losses }) => isDeepStrictEqual(losses, group[0].losses));
+    return group.flatMap(({ pool, losses }) => {
       const where = everywhere ? '' : ` in pool ${shellQuote(pool)}`;
       return losses.map(([subject, reason]) => `${subject} has no effect${where}: ${reason}.`);
     });
   });
 }
 
-function isSameInput(a: DigestedConfig, b: DigestedConfig): boolean {
-  return a.name === b.name && (a === b || isDeepStrictEqual(a.entries, b.entries));
+function editedInputs({ before, after }: Renders): DigestedConfig[] {
+  return after.inputs.filter((input) => {
+    const [old] = inputsNamed(before, [input.name]);
+    return !input.standIn && !isDeepStrictEqual(old?.entries, input.entries);
+  });
 }
 
 /** The files and units of one config whose contents a later config replaces. */
 function lossesOf(
   input: DigestedConfig,
-  { inputs }: RenderedConfig,
+  config: RenderedConfig,
 ): [subject: string, reason: string][] {
-  const later = inputs.slice(inputs.indexOf(input) + 1);
   const hasContents = ({ source, value }: Entry): boolean =>
     source !== undefined || typeof value.contents === 'string';
   const entries = [...input.entries].flatMap(([section, all]) =>
-    all.map((e) => [section, e] as const),
+    all.map((entry) => ({ section, entry })),
   );
-  const losses = entries.flatMap(([section, entry]) => {
-    const winner = later.findLast((other) =>
-      other.entries.get(section)?.some((each) => each.key === entry.key && hasContents(each)),
+  const losses = entries.flatMap(({ section, entry }) => {
+    const writers = inputsNamed(config, config.entries[section].get(entry.key)?.from ?? []);
+    const winner = writers.findLast(
+      (writer) =>
+        writer === input ||
+        writer.entries.get(section)?.some((each) => each.key === entry.key && hasContents(each)),
     );
-    if (!winner || !hasContents(entry)) return [];
+    if (!winner || winner === input || !hasContents(entry)) return [];
     const order = winner.name > input.name ? 'sorts later' : 'is merged after the worker configs';
     const noun = section === 'systemd.units' ? 'unit' : 'file';
     return [{ entry, reason: `${shellQuote(winner.name)} ${order} and writes the same ${noun}` }];
@@ -79,12 +86,12 @@ function rebootAdvice({ outcome, changes, configs, takesPolicies }: PoolPlan): s
   const needless = causes.flatMap((change) => whyNeedless(change, configs) ?? []);
   if (needless.length > 0 || !takesPolicies || causes.length === 0) return needless;
 
-  const isGenerated = (name: string): boolean =>
-    [configs.before, configs.after].some(({ inputs }) =>
-      inputs.some((input) => input.name === name && (input.generated || input.standIn)),
-    );
+  const isGenerated = (names: readonly string[]): boolean =>
+    [configs.before, configs.after]
+      .flatMap((config) => inputsNamed(config, names))
+      .some(({ generated, standIn }) => generated || standIn);
   const coverable = causes.every(
-    ({ type, from }) => (type === 'file' || type === 'unit') && !from.some(isGenerated),
+    ({ type, from }) => (type === 'file' || type === 'unit') && !isGenerated(from),
   );
   if (!coverable) return [];
   return [

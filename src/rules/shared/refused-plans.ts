@@ -1,6 +1,7 @@
 import { machineConfigs } from '../../kinds/machine-configs.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { memoize } from '../../kube/memoize.ts';
+import { inputsNamed } from '../../mco/render.ts';
 import type { PoolPlan } from '../../planner/pool-plan.ts';
 import { versionsOf } from '../../view/versions.ts';
 import type { View } from '../../view/view.ts';
@@ -13,7 +14,7 @@ export const withRefusals = memoize(
     const versions = await versionsOf(after, context);
     const isRefused = async (plan: PoolPlan): Promise<boolean> => {
       for (const { kind, name, reapplied } of plan.reachedBy) {
-        const merged = plan.configs?.after.inputs.some((input) => input.name === name) ?? true;
+        const merged = !plan.configs || inputsNamed(plan.configs.after, [name]).length > 0;
         if (kind !== machineConfigs.kind || reapplied || !merged) continue;
         const config = await unlessCannotTell(after.get(machineConfigs, { name }));
         if (config && stopsPool(config, versions)) return true;

@@ -1,4 +1,5 @@
 import * as o from '../../support/objects.ts';
+import * as p from '../../support/pools.ts';
 import { MCO_CONTROLLER } from '../../support/principles.ts';
 
 const RUNS = 'rendered-worker-1';
@@ -46,7 +47,51 @@ const waiver = (...list) => ({
   spec: { irreconcilableValidationOverrides: { storage: list } },
 });
 
+/** The nodes of pool storage were installed with a disk that the workers lack. */
+const [storagePool, , ...storageNodes] = p.runningPool('storage', 1);
+const others = [
+  ...p.runningPool('worker', 1),
+  o.rendered('rendered-storage-1', undefined, disks),
+  mc(disks, 'storage'),
+  ...storageNodes,
+];
+const worker = p.withRoles(o.settledNode('mover', RUNS), 'worker');
+const joined = p.withRoles(worker, 'worker', 'storage');
+const onlyWorkers = { machineConfigSelector: p.labelledPool('worker').spec.machineConfigSelector };
+
 export const cases = [
+  {
+    verdict: 'denied',
+    name: 'moving a node into a pool with other disks',
+    cluster: [storagePool, ...others],
+    update: [worker, joined],
+    says: ['moves into pool storage', 'spec.config.storage.disks'],
+  },
+  {
+    verdict: 'allowed',
+    name: 'moving it back',
+    cluster: [storagePool, ...others],
+    update: [joined, worker],
+  },
+  {
+    verdict: 'allowed',
+    name: 'moving it when disks are waived',
+    cluster: [storagePool, ...others, waiver('Disks')],
+    update: [worker, joined],
+  },
+  {
+    verdict: 'denied',
+    name: 'a selector that drops the disks',
+    cluster: others,
+    update: [storagePool, p.withSpec(storagePool, onlyWorkers)],
+  },
+  {
+    verdict: 'warned',
+    name: 'deleting that pool',
+    cluster: others,
+    delete: storagePool,
+    says: ['moves into pool worker'],
+  },
   ...Object.entries(SECTIONS).flatMap(([field, spec]) => [
     {
       verdict: 'denied',
