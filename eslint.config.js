@@ -41,7 +41,13 @@ export default defineConfig(
     rules: {
       'no-restricted-imports': [
         'error',
-        { patterns: LAYERS.slice(position + 1).map((above) => `**/${above}/*`) },
+        {
+          patterns: LAYERS.slice(position + 1).map((above) => ({
+            group: [`**/${above}/*`],
+            // The models take the records that kinds declare.
+            allowTypeImports: above === 'kinds' && ['mco', 'hypershift'].includes(layer),
+          })),
+        },
       ],
     },
   })),

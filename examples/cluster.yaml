@@ -11,12 +11,92 @@ status:
 apiVersion: machineconfiguration.openshift.io/v1
 kind: MachineConfigPool
 metadata:
+  name: master
+  labels: { pools.operator.machineconfiguration.openshift.io/master: '' }
+spec:
+  configuration: { name: rendered-master-354cc984 }
+  machineConfigSelector:
+    matchLabels: { machineconfiguration.openshift.io/role: master }
+  nodeSelector:
+    matchLabels: { node-role.kubernetes.io/master: '' }
+status:
+  configuration: { name: rendered-master-354cc984 }
+  conditions:
+    - { type: Updated, status: 'True' }
+---
+apiVersion: machineconfiguration.openshift.io/v1
+kind: MachineConfig
+metadata:
+  name: 00-master
+  labels: { machineconfiguration.openshift.io/role: master }
+spec:
+  config:
+    ignition: { version: 3.4.0 }
+    storage:
+      files:
+        - { path: /etc/motd, mode: 420, overwrite: true, contents: { source: 'data:,Welcome' } }
+---
+apiVersion: machineconfiguration.openshift.io/v1
+kind: MachineConfig
+metadata:
+  name: rendered-master-354cc984
+spec:
+  config:
+    ignition: { version: 3.4.0 }
+    storage:
+      files:
+        - { path: /etc/motd, mode: 420, overwrite: true, contents: { source: 'data:,Welcome' } }
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: master-0
+  labels: { node-role.kubernetes.io/master: '' }
+  annotations:
+    machineconfiguration.openshift.io/currentConfig: rendered-master-354cc984
+    machineconfiguration.openshift.io/desiredConfig: rendered-master-354cc984
+    machineconfiguration.openshift.io/state: Done
+status:
+  conditions:
+    - { type: Ready, status: 'True' }
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: master-1
+  labels: { node-role.kubernetes.io/master: '' }
+  annotations:
+    machineconfiguration.openshift.io/currentConfig: rendered-master-354cc984
+    machineconfiguration.openshift.io/desiredConfig: rendered-master-354cc984
+    machineconfiguration.openshift.io/state: Done
+status:
+  conditions:
+    - { type: Ready, status: 'True' }
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: master-2
+  labels: { node-role.kubernetes.io/master: '' }
+  annotations:
+    machineconfiguration.openshift.io/currentConfig: rendered-master-354cc984
+    machineconfiguration.openshift.io/desiredConfig: rendered-master-354cc984
+    machineconfiguration.openshift.io/state: Done
+status:
+  conditions:
+    - { type: Ready, status: 'True' }
+---
+apiVersion: machineconfiguration.openshift.io/v1
+kind: MachineConfigPool
+metadata:
   name: worker
+  labels: { pools.operator.machineconfiguration.openshift.io/worker: '' }
 spec:
   configuration: { name: rendered-worker-4577d3da }
   machineConfigSelector:
-    matchLabels:
-      machineconfiguration.openshift.io/role: worker
+    matchLabels: { machineconfiguration.openshift.io/role: worker }
+  nodeSelector:
+    matchLabels: { node-role.kubernetes.io/worker: '' }
 status:
   configuration: { name: rendered-worker-4577d3da }
   conditions:
@@ -25,10 +105,25 @@ status:
 apiVersion: machineconfiguration.openshift.io/v1
 kind: MachineConfig
 metadata:
+  name: 00-worker
+  labels: { machineconfiguration.openshift.io/role: worker }
+spec:
+  config:
+    ignition: { version: 3.4.0 }
+    storage:
+      files:
+        - { path: /etc/motd, mode: 420, overwrite: true, contents: { source: 'data:,Welcome' } }
+---
+apiVersion: machineconfiguration.openshift.io/v1
+kind: MachineConfig
+metadata:
   name: rendered-worker-4577d3da
 spec:
   config:
     ignition: { version: 3.4.0 }
+    storage:
+      files:
+        - { path: /etc/motd, mode: 420, overwrite: true, contents: { source: 'data:,Welcome' } }
 ---
 apiVersion: machineconfiguration.openshift.io/v1
 kind: MachineConfig
@@ -37,33 +132,48 @@ metadata:
 spec:
   config:
     ignition: { version: 3.4.0 }
+    storage:
+      files:
+        - { path: /etc/motd, mode: 420, overwrite: true, contents: { source: 'data:,Hello' } }
 ---
 apiVersion: v1
 kind: Node
 metadata:
   name: worker-0
+  labels: { node-role.kubernetes.io/worker: '' }
   annotations:
     machineconfiguration.openshift.io/currentConfig: rendered-worker-4577d3da
     machineconfiguration.openshift.io/desiredConfig: rendered-worker-4577d3da
     machineconfiguration.openshift.io/state: Done
+status:
+  conditions:
+    - { type: Ready, status: 'True' }
 ---
 apiVersion: v1
 kind: Node
 metadata:
   name: worker-1
+  labels: { node-role.kubernetes.io/worker: '' }
   annotations:
     machineconfiguration.openshift.io/currentConfig: rendered-worker-4577d3da
     machineconfiguration.openshift.io/desiredConfig: rendered-worker-4577d3da
     machineconfiguration.openshift.io/state: Done
+status:
+  conditions:
+    - { type: Ready, status: 'True' }
 ---
 apiVersion: v1
 kind: Node
 metadata:
   name: worker-2
+  labels: { node-role.kubernetes.io/worker: '' }
   annotations:
     machineconfiguration.openshift.io/currentConfig: rendered-worker-4577d3da
     machineconfiguration.openshift.io/desiredConfig: rendered-worker-4577d3da
     machineconfiguration.openshift.io/state: Done
+status:
+  conditions:
+    - { type: Ready, status: 'True' }
 ---
 apiVersion: machineconfiguration.openshift.io/v1
 kind: MachineOSBuildList
@@ -98,6 +208,9 @@ spec:
     - name: custom-kubelet
 status:
   version: 4.19.3
+  replicas: 3
+  conditions:
+    - { type: Ready, status: 'True', reason: AsExpected }
 ---
 apiVersion: v1
 kind: ConfigMap

@@ -49,6 +49,12 @@ export class ControlPlane {
   }
 
   static async start(): Promise<ControlPlane> {
+    const plane = await ControlPlane.startEtcd();
+    await plane.startApiServer();
+    return plane;
+  }
+
+  static async startEtcd(): Promise<ControlPlane> {
     const authority = await issueAuthority(validFor(30));
     const hosts = [LOOPBACK, 'localhost', ...serviceNames('poolguard')];
     const serving = await issueServing(authority, hosts, validFor(30));
@@ -64,7 +70,6 @@ export class ControlPlane {
       'initial-cluster': `default=${peerUrl}`,
       'unsafe-no-fsync': true,
     });
-    await plane.startApiServer();
     return plane;
   }
 

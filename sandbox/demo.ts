@@ -1,120 +1,60 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { colour } from '../src/cli/terminal.ts';
-import { readObject } from '../src/kube/object.ts';
-import { loadManifests } from '../src/view/files/manifests.ts';
 import { messageOf } from '../src/text/escape.ts';
-import { CONTROL_PLANE, howToGet, installPrograms, requireProgram } from './binaries.ts';
+import { ALL_PROGRAMS, CONTROL_PLANE, findProgram, howToGet, installPrograms } from './binaries.ts';
 import { ControlPlane } from './control-plane.ts';
 import { installCrds } from './crds.ts';
-import { BUNDLE, Poolguard } from './poolguard.ts';
-import { run, type Ran } from './processes.ts';
-import { create, ensureNamespace } from './store.ts';
-import { registerWebhook } from './webhooks.ts';
+import { Pods } from './pods.ts';
+import { BUNDLE } from './poolguard.ts';
+import { CLUSTER, heading, store, tell, tellOffline } from './story.ts';
 
-const CLUSTER = 'examples/cluster.yaml';
-const IN_USE = 'rendered-worker-4577d3da';
-const UNUSED = 'rendered-worker-09c2e1b8';
-const KUBELET_EDIT = 'examples/manifests/kubelet-edit.yaml';
-const BAD_CONFIG = 'examples/manifests/bad-machineconfig.yaml';
-
-/** Each scene, with the kubectl command that plays it and the `check` arguments that stand in. */
-const SCENES = [
-  {
-    title: 'A rendered config that nodes still run cannot be deleted',
-    kubectl: `delete mc ${IN_USE}`,
-    check: '--delete -f examples/manifests/config-in-use.yaml',
-  },
-  {
-    title: 'One that nothing needs can',
-    kubectl: `delete mc ${UNUSED}`,
-    check: '--delete -f examples/manifests/config-unused.yaml',
-  },
-  {
-    title: 'An edit that would hit an immutable mirror is refused',
-    kubectl: `replace -f ${KUBELET_EDIT}`,
-    check: `-f ${KUBELET_EDIT}`,
-  },
-  {
-    title: 'So is a MachineConfig that would fail on the node',
-    kubectl: `apply -f ${BAD_CONFIG}`,
-    check: `-f ${BAD_CONFIG}`,
-  },
-];
-
-function heading(text: string): void {
-  console.log(`\n${colour.bold(`# ${text}`)}`);
-}
-
-async function show(command: string, running: Promise<Ran>): Promise<void> {
-  const { stdout, stderr } = await running;
-  console.log(`${colour.cyan(`$ ${command}`)}\n${(stderr + stdout).trimEnd()}`);
-}
-
-async function withoutControlPlane(): Promise<void> {
-  for (const { title, check } of SCENES) {
-    const command = `check ${check} --from ${CLUSTER}`;
-    heading(title);
-    await show(`poolguard ${command}`, run(process.execPath, [BUNDLE, ...command.split(' ')]));
-  }
-}
-
-async function withControlPlane(plane: ControlPlane, keep: boolean): Promise<void> {
-  await installCrds(plane.api);
-  for (const { document } of (await loadManifests([CLUSTER], [])).manifests) {
-    const object = readObject(document);
-    if (object.metadata.namespace) await ensureNamespace(plane.api, object.metadata.namespace);
-    const { name, namespace, labels, annotations } = object.metadata;
-    await create(plane.api, { ...object, metadata: { name, namespace, labels, annotations } });
-  }
-  const kubectl = (command: string): Promise<void> =>
-    show(`kubectl ${command}`, plane.client('kubectl', command.split(' ')));
-  const guard = async (mode: string): Promise<void> => {
-    const server = await Poolguard.start([
-      '--mode',
-      mode,
-      '--kubeconfig',
-      plane.kubeconfig,
-      '--cert-dir',
-      plane.certDir,
-    ]);
-    await registerWebhook(plane, server.port);
-  };
-
-  await guard('enforce');
-  for (const scene of SCENES) {
-    heading(scene.title);
-    await kubectl(scene.kubectl);
-  }
-  heading('An annotation overrides a rule, on the record');
-  await kubectl(`annotate mc ${IN_USE} poolguard.dev/allow=rendered-config-in-use`);
-  await kubectl(`delete mc ${IN_USE} --dry-run=server`);
-  await kubectl(`annotate mc ${IN_USE} poolguard.dev/allow-`);
-
-  heading('With --mode audit nothing is refused');
-  await guard('audit');
-  await kubectl(`delete mc ${IN_USE} --dry-run=server`);
-  if (!keep) return;
-
-  await guard('enforce');
-  heading('It is enforcing again, and runs until Ctrl-C. In another terminal:');
-  console.log(
-    `export KUBECONFIG=${plane.kubeconfig}\n${requireProgram('kubectl')} get nodes,mcp,mc,nodepools -A`,
-  );
-  await new Promise(() => undefined);
-}
+const OPTIONS = {
+  /** Stay up afterwards. */
+  keep: { type: 'boolean', default: false },
+  /** Stay up, with nothing installed and no story told. */
+  bare: { type: 'boolean', default: false },
+} as const;
 
 async function main(): Promise<void> {
-  const { keep } = parseArgs({ options: { keep: { type: 'boolean', default: false } } }).values;
+  const { keep, bare } = parseArgs({ options: OPTIONS }).values;
+  console.log(`Starting etcd and kube-apiserver on loopback, with ${CLUSTER} …`);
   const missing = installPrograms(CONTROL_PLANE);
   if (missing.length > 0) {
     console.log(
-      `No API server can be started. ${howToGet(missing)}\nHere are the same verdicts from poolguard check.`,
+      `No API server can be started. ${howToGet(missing)}\nHere is what files alone can show.`,
     );
-    await withoutControlPlane();
+    await tellOffline();
     return;
   }
-  console.log(`Starting etcd, kube-apiserver and poolguard on loopback, with ${CLUSTER} …`);
-  await withControlPlane(await ControlPlane.start(), keep);
+  if (keep || bare) installPrograms(ALL_PROGRAMS);
+
+  const plane = await ControlPlane.startEtcd();
+  const pods = new Pods(plane);
+  await plane.startApiServer(await pods.route());
+  await installCrds(plane.api);
+  await store(plane);
+  if (!bare) {
+    await plane.client('kubectl', ['apply', '-f', 'deploy/install.yaml']);
+    await pods.sync();
+    await tell(plane);
+  }
+  if (!keep && !bare) return;
+
+  if (findProgram('kube-controller-manager')) plane.startControllers();
+  heading('The sandbox runs until Ctrl-C. To use it from another terminal:');
+  console.log(`export KUBECONFIG=${plane.kubeconfig} PATH=${linkPrograms(plane)}:$PATH`);
+  console.log('It has no Machine Config Operator, so nothing is rendered and no node moves.');
+  await pods.run();
+}
+
+function linkPrograms(plane: ControlPlane): string {
+  mkdirSync(plane.path('bin'));
+  symlinkSync(BUNDLE, plane.path('bin/poolguard'));
+  for (const program of ['kubectl', 'oc', 'helm'] as const) {
+    const path = findProgram(program);
+    if (path) symlinkSync(path, plane.path(`bin/${program}`));
+  }
+  return plane.path('bin');
 }
 
 // Exiting is what ends the servers and removes their folder.

@@ -72,7 +72,7 @@ function ruleReference(): string {
   return [
     '# Rules',
     '<!-- Generated from src/rules by `npm run generate`. -->',
-    '`--rule ID=deny|warn|off` changes an action. [Verdicts](verdicts.md) says whom the rules ' +
+    '`--rule ID=deny|warn|off` changes an action. [The webhook](configuration.md) says whom the rules ' +
       'apply to and how to override one; [content checks](content-checks.md) lists what the content rules look at.',
     [
       '| Rule | Default | Fires on |',

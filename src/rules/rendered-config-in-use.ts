@@ -16,7 +16,10 @@ export const renderedConfigInUse: Rule = {
     summary: 'Deleting a MachineConfig that a Node, a pool or an unfinished build still names',
     prevents:
       'Nodes that go Degraded, machines that cannot boot and upgrades that stop, all for a config ' +
-      'that MCO cannot render again. If only a MachineConfigNode names the config, you get a warning.',
+      "that MCO cannot render again. A config is needed while it is a Node's `currentConfig` or " +
+      '`desiredConfig`, the `firstPivotConfig` of a Node that is still joining a custom pool, the ' +
+      "`configuration.name` of a pool that is not being deleted, or an unfinished MachineOSBuild's. " +
+      'If only a MachineConfigNode names the config, you get a warning.',
     example: 'oc delete mc rendered-worker-4577d3da1cbbf95a97e61bdfcf052939',
     wayOut:
       'To roll back, delete the MachineConfig that you added. To tidy up, wait until ' +

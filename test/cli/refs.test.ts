@@ -11,6 +11,8 @@ const NAME = 'rendered-worker-1';
 test('the table', async () => {
   expect(expectOk(await poolguard(['refs', ...CLUSTER])).stdout.split('\n')).toEqual([
     'POOL    CONFIG                    STATUS  AGE  RELEASE  HELD BY',
+    'master  rendered-master-354cc984  in use  -    -        MachineConfigPool master: spec.configuration.name, status.configuration.name',
+    '                                                        3 Nodes (master-0, master-1, master-2): currentConfig, desiredConfig',
     'worker  rendered-worker-09c2e1b8  safe    -    -',
     'worker  rendered-worker-4577d3da  in use  -    -        MachineConfigPool worker: spec.configuration.name, status.configuration.name',
     '                                                        3 Nodes (worker-0, worker-1, worker-2): currentConfig, desiredConfig',

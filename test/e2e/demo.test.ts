@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { requireProgram } from '../../sandbox/binaries.ts';
 import { Daemon, run } from '../../sandbox/processes.ts';
@@ -6,33 +6,37 @@ import { describeLive, expectOk } from '../support/cluster.ts';
 import { scratch } from '../support/scratch.ts';
 
 const DEMO = ['--import', 'tsx', 'sandbox/demo.ts'];
-const VERDICTS =
-  /\[rendered-config-in-use\][^]*\[immutable-mirror\][^]*\[machineconfig-read-only-path\]/;
+
+const steady = (text) => text.replace(/\d{4}-\d\d-\d\dT[\d:]{8}Z/g, 'TIME').replace(/ +$/gm, '');
+
+/** Each console block of the README, cut where a line of "…" stands for omitted lines. */
+const transcripts = [...readFileSync('README.md', 'utf8').matchAll(/```console\n([^]*?)```/g)].map(
+  ([, block]) => steady(block).split(/^…\n/m),
+);
 
 describeLive('the demo', () => {
-  test("plays, stays up with --keep, leaves the user's kubeconfig alone, and cleans up on Ctrl-C", async () => {
+  test('prints what the README shows, stays up with --keep, and cleans up on Ctrl-C', async () => {
     const home = scratch();
     const demo = new Daemon(process.execPath, [...DEMO, '--keep'], {
       ...process.env,
       KUBECONFIG: `${home}/config`,
     });
     const [, kubeconfig] = await demo.until('it waits', () =>
-      /export KUBECONFIG=(.*)\n/.exec(demo.output),
-    );
-    expect(demo.output).toMatch(VERDICTS);
-    expect(demo.output).toMatch(
-      /"rendered-worker-09c2e1b8" deleted[^]*allowed by poolguard.dev\/allow[^]*would be denied/,
+      /export KUBECONFIG=(\S+) /.exec(demo.output),
     );
 
-    const played = await run(requireProgram('kubectl'), [
-      '--kubeconfig',
-      kubeconfig,
-      '--cache-dir',
-      scratch(),
-      'delete',
-      'mc',
-      '--all',
-    ]);
+    expect(transcripts).toHaveLength(4);
+    for (const parts of transcripts) {
+      let rest = steady(demo.output);
+      for (const part of parts) {
+        expect(rest).toContain(part);
+        rest = rest.slice(rest.indexOf(part) + part.length);
+      }
+    }
+    expect(demo.output).toContain('[machineconfig-read-only-path]');
+
+    const access = ['--kubeconfig', kubeconfig, '--cache-dir', scratch()];
+    const played = await run(requireProgram('kubectl'), [...access, 'delete', 'mc', '--all']);
     expect(played.stderr).toContain('Forbidden');
     await demo.stop('SIGINT');
     expect(existsSync(kubeconfig)).toBe(false);
@@ -40,11 +44,12 @@ describeLive('the demo', () => {
   });
 });
 
-test('with no control plane to be had, the demo says so and shows the verdicts with check', async () => {
+test('with no control plane to be had, the demo says so and shows what files can', async () => {
   const empty = scratch();
   const { stdout } = expectOk(
     await run(process.execPath, DEMO, { env: { PATH: empty, XDG_CACHE_HOME: empty } }),
   );
-  expect(stdout).toMatch(/^No API server can be started/);
-  expect(stdout).toMatch(VERDICTS);
+  expect(stdout).toMatch(
+    /No API server can be started[^]*master +reboot[^]*\[machineconfig-read-only-path\][^]*\[rendered-config-in-use\][^]*\[pool-stalled\]/,
+  );
 });
