@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
+import { waitFor } from '../../sandbox/processes.ts';
 import { describeLive, expectOk, useCluster } from '../support/cluster.ts';
 import { useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';
@@ -22,7 +23,7 @@ describeLive("today's build under the manifests of 0.1.0", () => {
     await cluster.createAll(source, hosted, o.mirror(source, hosted));
     await install.apply(parseAll(readFileSync('test/fixtures/release-0.1.0/install.yaml', 'utf8')));
     guard = await install.replica();
-    await expect.poll(() => cluster.probeDelete(held)).toMatchObject({ status: 403 });
+    await waitFor('it guards', async () => (await cluster.probeDelete(held)).status === 403);
   });
 
   test('deletes are decided as before', async () => {
