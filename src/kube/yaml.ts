@@ -31,7 +31,7 @@ export interface Chunk {
 export function* splitDocuments(text: string): Generator<Chunk> {
   let start = 0;
   let line = 1;
-  for (const separator of text.matchAll(/(?<=^|\n)---([^\n]*)\n?/g)) {
+  for (const separator of text.matchAll(/---(?<=(?:^|\n)---)([^\n]*)\n?/g)) {
     const chunk = text.slice(start, separator.index);
     const separatorLine = line + countLineBreaks(chunk);
     if (/^\s*[^\s#]/.test(separator[1] ?? '')) {

@@ -11,7 +11,10 @@ export const withSpec = (object, spec) => ({ ...object, spec: { ...object.spec, 
 /** `spec` and `status` name its rendered configs. */
 export function labelledPool(name, { spec, status = spec, conditions, ...fields } = {}) {
   const { metadata, spec: selectors } = pool(name, fields);
-  return withSpec(o.pool(name, { spec, status, conditions, metadata }), selectors);
+  return withSpec(
+    o.pool(name, { spec, status, conditions, metadata: { ...metadata, uid: undefined } }),
+    selectors,
+  );
 }
 
 export const withRoles = (node, ...roles) => o.withMetadata(node, { labels: roleLabels(...roles) });
