@@ -4,6 +4,7 @@ import { waitFor } from '../../sandbox/processes.ts';
 import { describeLive, expectOk, useCluster } from '../support/cluster.ts';
 import { useInstall } from '../support/install.ts';
 import * as o from '../support/objects.ts';
+import { roleLabels } from '../support/pool-objects.ts';
 import { parseAll } from '../support/upstream.ts';
 
 describeLive("today's build under the manifests of 0.1.0", () => {
@@ -18,8 +19,11 @@ describeLive("today's build under the manifests of 0.1.0", () => {
   let guard;
 
   beforeAll(async () => {
-    const pool = await cluster.create(o.pool('worker', { spec: name, status: name }));
-    await cluster.createAll(o.rendered(name, pool), unused, o.settledNode('a', name));
+    const worker = o.pool('worker', { spec: name, status: name });
+    const nodeSelector = { matchLabels: roleLabels('worker') };
+    const pool = await cluster.create({ ...worker, spec: { ...worker.spec, nodeSelector } });
+    const node = o.withMetadata(o.settledNode('a', name), { labels: roleLabels('worker') });
+    await cluster.createAll(o.rendered(name, pool), unused, node);
     await cluster.createAll(source, hosted, o.mirror(source, hosted));
     await install.apply(parseAll(readFileSync('test/fixtures/release-0.1.0/install.yaml', 'utf8')));
     guard = await install.replica();
