@@ -16,7 +16,5 @@ COPY --from=build /tmp/poolguard/dist/THIRD-PARTY-NOTICES.txt /licenses/
 COPY LICENSE /licenses/
 USER 65532:0
 EXPOSE 8443 8080
-# Left alone, V8 and malloc size themselves for the host, and keep 50 MiB more than they need.
-ENV MALLOC_ARENA_MAX=1 MALLOC_TRIM_THRESHOLD_=131072
-ENTRYPOINT ["node", "--max-semi-space-size=4", "--heap-growing-percent=20", "--no-maglev", "/opt/poolguard/poolguard.cjs"]
+ENTRYPOINT ["node", "/opt/poolguard/poolguard.cjs"]
 CMD ["serve"]

@@ -17,8 +17,7 @@ const { values: flags } = parseArgs({
   options: {
     sizes: { type: 'string', default: '50,500,2000,5000' },
     'soak-minutes': { type: 'string', default: '10' },
-    'skip-audit': { type: 'boolean', default: false },
-    'skip-dump': { type: 'boolean', default: false },
+    'skip-commands': { type: 'boolean', default: false },
   },
 });
 
@@ -96,9 +95,11 @@ if (missing.length > 0) {
 
 console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model ?? 'unknown'}\n`);
 console.log('| Measure | Figure | Target | |\n|---|---|---|---|');
-if (!flags['skip-dump']) await benchDump();
-await benchCheck();
-if (!flags['skip-audit']) await benchAudit();
+if (!flags['skip-commands']) {
+  await benchDump();
+  await benchCheck();
+  await benchAudit();
+}
 
 const rig = await Rig.start();
 for (const size of flags.sizes.split(',').map(Number)) {

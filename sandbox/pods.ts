@@ -66,8 +66,9 @@ export class Pods {
     const [, ...args] = deployment?.spec.template.spec.containers[0].args ?? [];
     const mounts = args.some((arg) => arg.startsWith('--cert-dir'));
     if (mounts) {
-      for (const kind of ['validating', 'mutating'] as const)
+      for (const kind of ['validating', 'mutating'] as const) {
         await injectBundle(api, kind, authority.cert);
+      }
     }
     const spec = JSON.stringify([deployment?.metadata.uid, deployment?.metadata.generation]);
     if (spec === this.#spec) return;

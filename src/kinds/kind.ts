@@ -19,9 +19,9 @@ export interface Kind<T extends Named = Named> extends Selection {
   /** The delete of an object whose name starts like this cannot be undone, and fails closed. */
   readonly irreversiblePrefix?: string;
   readonly webhook?: WebhookFilter;
-  transform(this: void, object: KubeObject): T;
+  readonly transform: (object: KubeObject) => T;
   /** The keys under which `byIndex` returns the record. */
-  indexKeys?(this: void, record: T): readonly string[];
+  indexKeys?(record: T): readonly string[];
 }
 
 /** Narrows the writes that the API server sends. The rules have to be right without it. */

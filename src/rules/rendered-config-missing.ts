@@ -17,7 +17,8 @@ import {
 import type { View } from '../view/view.ts';
 import { bootstrapRemedy, nodesWithCopy, restoreRemedy } from './audit/restore-remedies.ts';
 import { about, asCannotTell, cannotTell, error, referenceTo, type Finding } from './finding.ts';
-import { versionsOf, type Context, type Rule } from './rule.ts';
+import { versionsOf } from '../view/versions.ts';
+import { type Context, type Rule } from './rule.ts';
 
 export const renderedConfigMissing: Rule = {
   id: 'rendered-config-missing',

@@ -2,11 +2,8 @@ import type { Kind } from '../kinds/kind.ts';
 import type { Named } from '../kube/object.ts';
 import type { PoolPlan } from '../planner/pool-plan.ts';
 import type { Change, Operation } from '../view/overlay.ts';
-import { versionsOf } from '../view/versions.ts';
 import type { View } from '../view/view.ts';
 import type { Finding } from './finding.ts';
-
-export { versionsOf } from '../view/versions.ts';
 
 export interface Rule {
   readonly id: string;

@@ -48,8 +48,9 @@ export async function nodePoolsReachedBy(
   if (kind !== nodePools || operation === 'DELETE') return [];
   const [pool, old] = [nodePools.transform(object), oldObject && nodePools.transform(oldObject)];
   const inputs = [...REFERENCE_FIELDS, 'releaseImage', 'osImageStream'] as const;
-  if (pool.terminating || inputs.every((key) => isDeepStrictEqual(pool[key], old?.[key])))
+  if (pool.terminating || inputs.every((key) => isDeepStrictEqual(pool[key], old?.[key]))) {
     return [];
+  }
   // Its status does not show yet that an upgrade begins.
   const upgrades = old && old.releaseImage !== pool.releaseImage;
   return [upgrades ? { ...pool, versions: [old.versions[0] ?? '', pool.targetVersion] } : pool];

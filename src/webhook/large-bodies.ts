@@ -40,9 +40,9 @@ export function limitLargeBodies(app: FastifyInstance<Server>): void {
     'application/json',
     { parseAs: 'string' },
     (request, body: string, done) => {
-      if (body.length <= LARGE_BYTES || countValues(body) <= MAX_VALUES)
+      if (body.length <= LARGE_BYTES || countValues(body) <= MAX_VALUES) {
         void parseJson(request, body, done);
-      else done(new BadRequest(`the body holds more than ${MAX_VALUES} values`, 413));
+      } else done(new BadRequest(`the body holds more than ${MAX_VALUES} values`, 413));
     },
   );
 }

@@ -89,8 +89,12 @@ function ofNodePool(pool: NodePool, now: Date): PoolState {
 
 function stateOfNodePool(pool: NodePool, now: Date): PoolState['state'] {
   if (pool.terminating) return 'deleting';
-  if (inPlaceFailure(pool) !== undefined || failedConditions(pool).some((each) => !isStartUp(each)))
-    {return 'stuck';}
+  if (
+    inPlaceFailure(pool) !== undefined ||
+    failedConditions(pool).some((each) => !isStartUp(each))
+  ) {
+    return 'stuck';
+  }
   if (isPaused(pool, now)) return 'paused';
   if (updateInProgress(pool)) return 'updating';
   if (pool.wantsNodes && unreadyConditions(pool).length > 0) return 'not ready';

@@ -3,7 +3,8 @@ import { CANNOT_TELL, judge, type JudgedFinding, type Judgement } from '../../en
 import { actionOf, type Policy } from '../../engine/policy.ts';
 import { parseRelease } from '../../mco/releases.ts';
 import { cannotTell, type Finding } from '../../rules/finding.ts';
-import { versionsOf, type Context } from '../../rules/rule.ts';
+import { versionsOf } from '../../view/versions.ts';
+import { type Context } from '../../rules/rule.ts';
 import { upgradeBlocked } from '../../rules/upgrade-blocked.ts';
 import type { View } from '../../view/view.ts';
 import { idOf } from './one-per-cause.ts';

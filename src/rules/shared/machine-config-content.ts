@@ -12,7 +12,8 @@ import {
 } from '../../mco/names.ts';
 import type { View } from '../../view/view.ts';
 import { excused, type Finding } from '../finding.ts';
-import { versionsOf, type Context, type ReviewContext } from '../rule.ts';
+import { versionsOf } from '../../view/versions.ts';
+import { type Context, type ReviewContext } from '../rule.ts';
 import { excuseExisting, FieldFindings } from '../validation/field-findings.ts';
 import type { ContentRule } from './content-rule.ts';
 

@@ -10,7 +10,8 @@ import type { PlannedFault, PoolPlan } from '../../planner/pool-plan.ts';
 import { digestAll, listInputs } from '../../view/digests.ts';
 import type { View } from '../../view/view.ts';
 import { about, cannotTell, type Finding } from '../finding.ts';
-import { versionsOf, type Context, type ReviewContext } from '../rule.ts';
+import { versionsOf } from '../../view/versions.ts';
+import { type Context, type ReviewContext } from '../rule.ts';
 import { ALREADY_THERE, FieldFindings } from '../validation/field-findings.ts';
 import {
   configsIn,

@@ -33,8 +33,9 @@ export async function reachedNodePools({
   source,
 }: ReviewContext): Promise<NodePool[]> {
   const reached = nodePoolsReachedBy(change, after);
-  if (source === 'cluster' || change.kind !== configMaps || standalone(change.object))
+  if (source === 'cluster' || change.kind !== configMaps || standalone(change.object)) {
     return reached;
+  }
   return (await unlessCannotTell(reached)) ?? [];
 }
 

@@ -79,8 +79,9 @@ async function effectOf(
 
   const wasStuck = (await matchesWithMirrors(before, view)).includes(false);
   // A return to what the mirrors hold is a return to what the nodes run.
-  if (wasStuck && mirrorsAfter.length > 0 && mirrorsAfter.every(Boolean))
+  if (wasStuck && mirrorsAfter.length > 0 && mirrorsAfter.every(Boolean)) {
     return { outcome: 'unchanged' };
+  }
   if (wasStuck || (await isRefused(before))) {
     return unknown(after, 'runs whatever came before its broken config, which is no longer known');
   }
@@ -112,8 +113,9 @@ function rollout(before: LoadedConfig, after: LoadedConfig, context: Context): E
       isReconcilable(configs.before, configs.after, section),
     );
     if (!fits) return { outcome: 'blocked', changes, configs };
-    if (beyondMerge.length > 0 || merged.outcome === 'reboot')
+    if (beyondMerge.length > 0 || merged.outcome === 'reboot') {
       return { outcome: 'reboot', changes, configs };
+    }
     const outcome = merged.outcome === 'unchanged' ? 'live' : merged.outcome;
     if (!causes.includes('tuned')) return { outcome, services: merged.services, changes, configs };
   } else if (certain.length > 0) {

@@ -131,7 +131,7 @@ export function perSource(
   field: 'config' | 'tuningConfig',
   check: (source: SourceConfigMap, target: PayloadTarget) => Finding[],
 ): (config: NodePoolConfig, view: View, context: Context) => Finding[] {
-  const resultsFor = memoize((_source: SourceConfigMap) => new Map<string, Finding[]>());
+  const resultsFor = memoize<SourceConfigMap, [], Map<string, Finding[]>>(() => new Map());
   return (config, _view, context) =>
     [...new Set(config[field])].flatMap((source) => {
       const target = targetOf(config, context, source);

@@ -18,7 +18,8 @@ import { shellQuote } from '../../text/escape.ts';
 import { BUILT_IN, completed, knownPools } from '../../view/known-pools.ts';
 import type { View } from '../../view/view.ts';
 import { asCannotTell, type Finding } from '../finding.ts';
-import { versionsOf, WRITES, type Context, type ReviewContext, type Rule } from '../rule.ts';
+import { versionsOf } from '../../view/versions.ts';
+import { WRITES, type Context, type ReviewContext, type Rule } from '../rule.ts';
 import { FieldFindings } from '../validation/field-findings.ts';
 import {
   overrideFinding,

@@ -11,7 +11,11 @@ const CHOICES = {
   logLevel: ['fatal', 'panic', 'error', 'warn', 'info', 'debug', 'trace'],
   defaultRuntime: ['crun', 'runc'],
 };
-const STORES = ['additionalLayerStores', 'additionalImageStores', 'additionalArtifactStores'] as const;
+const STORES = [
+  'additionalLayerStores',
+  'additionalImageStores',
+  'additionalArtifactStores',
+] as const;
 
 type Settings = Conformed<typeof RUNTIME_SETTINGS>;
 

@@ -47,7 +47,11 @@ function validateOwnImages(
       return [sole, verb, 'Remove the entry, and set NeverContactSource on its mirror instead.'];
     }
     const list = { object: image, field: 'spec.registrySources.allowedRegistries', scope: '' };
-    return [list, `leaves out ${quote(name)}`, `Add ${quote(name)} to it. MCO adds nothing itself.`];
+    return [
+      list,
+      `leaves out ${quote(name)}`,
+      `Add ${quote(name)} to it. MCO adds nothing itself.`,
+    ];
   };
 
   for (const { name, holds, assumed, by, mirrorAccepted } of refusedRepositories(registries, own)) {
