@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { plan, reaches, type Plan, type PlannedPool } from '../commands/plan/plan.ts';
+import { plan, isAtLeast, type Plan, type PlannedPool } from '../commands/plan/plan.ts';
 import type { Report } from '../commands/report.ts';
 import { poolRollout } from '../rules/pool-rollout.ts';
 import { manifestOptions, runManifests, type ManifestFlags } from './manifest-run.ts';
@@ -41,7 +41,7 @@ export function planCommand(): Command {
       const { failOn } = flags;
       if (
         failOn &&
-        (!result.complete || result.pools.some((pool) => reaches(pool.outcome, failOn)))
+        (!result.complete || result.pools.some((pool) => isAtLeast(pool.outcome, failOn)))
       ) {
         process.exitCode = FOUND_ERRORS;
       }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { SECTIONS, type DigestedConfig, type Entry, type Section } from './digest.ts';
+import { SECTIONS, type DigestedConfig, type DigestedEntry, type Section } from './digest.ts';
 import { inputsNamed, type RenderedConfig } from './render.ts';
 
 export type ChangeType = (typeof LISTS)[number][0] | (typeof FIELDS)[number][0] | 'membership';
@@ -66,12 +66,12 @@ export function isSameSection(a: RenderedConfig, b: RenderedConfig, section: Sec
 export function entryOf(
   config: RenderedConfig,
   { type, name }: Pick<ConfigChange, 'type' | 'name'>,
-): Entry | undefined {
+): DigestedEntry | undefined {
   const section = LISTS.find(([listed]) => listed === type)?.[1];
   return section && config.entries[section].get(name);
 }
 
-function isSameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
+function isSameEntry(a: DigestedEntry | undefined, b: DigestedEntry | undefined): boolean {
   return a === b || isDeepStrictEqual(a?.value, b?.value);
 }
 

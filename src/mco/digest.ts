@@ -4,7 +4,7 @@ import { isRecord, type StringMap } from '../kube/shape.ts';
 import type { GeneratedConfig } from './generated/generated-config.ts';
 import { mapFields, withoutEmpty } from './ignition/decode.ts';
 import type { IgnitionFile } from './ignition/layout.ts';
-import { keyOf, type Fields } from './merge.ts';
+import { mergeKey, type Fields } from './merge.ts';
 import { Annotation } from './names.ts';
 import { readRegistriesConf, REGISTRIES_CONF, type RegistriesConf } from './registries-conf.ts';
 import { readSpec, type Spec } from './spec.ts';
@@ -27,7 +27,7 @@ export const SECTIONS = [
 export type Section = (typeof SECTIONS)[number];
 
 /** A file, a unit, a user, a disk. */
-export interface Entry {
+export interface DigestedEntry {
   /** Its path, name or device. */
   readonly key: string;
   /** Ignition's fields, without the empty ones. */
@@ -37,10 +37,10 @@ export interface Entry {
   /** About how many bytes it adds to the rendered config. */
   readonly size: number;
   /** Of a file that has one. */
-  readonly source?: Source | undefined;
+  readonly source?: FileSource | undefined;
 }
 
-export interface Source {
+export interface FileSource {
   readonly form: 'plain' | 'gzip' | 'remote' | 'undecodable';
   /** Of the bytes that reach the disk, or of the gzip data if it inflates too far. */
   readonly digest?: string;
@@ -57,7 +57,7 @@ export interface DigestedConfig {
   /** It comes from a dump that has removed or redacted some of it. */
   readonly hidden: boolean;
   readonly hasIgnition: boolean;
-  readonly entries: ReadonlyMap<Section, readonly Entry[]>;
+  readonly entries: ReadonlyMap<Section, readonly DigestedEntry[]>;
   readonly kernelArguments: readonly string[];
   readonly extensions: readonly string[];
   readonly kernelType: string;
@@ -102,7 +102,7 @@ export const digestConfig = memoize((machineConfig: MachineConfigManifest): Dige
   };
 });
 
-function entriesIn(spec: Spec, section: Section, name: string): Entry[] {
+function entriesIn(spec: Spec, section: Section, name: string): DigestedEntry[] {
   const { ignition, ...rest } = spec.ignition.config;
   const config = { ...rest, ignition: withoutEmpty({ ...ignition, version: undefined }) };
   const found = section
@@ -116,7 +116,7 @@ function entriesIn(spec: Spec, section: Section, name: string): Entry[] {
     .map((item) => {
       const value = mapFields(item, conceal);
       const source = section === 'storage.files' ? sourceOf(item, spec) : undefined;
-      return { key: keyOf(value), value, from, size: JSON.stringify(item).length, source };
+      return { key: mergeKey(value), value, from, size: JSON.stringify(item).length, source };
     });
 }
 
@@ -128,7 +128,10 @@ function conceal(value: unknown, field: string): unknown {
   return field === 'number' && value === 0 ? undefined : value;
 }
 
-function sourceOf({ path, contents = {} }: IgnitionFile, { decoder }: Spec): Source | undefined {
+function sourceOf(
+  { path, contents = {} }: IgnitionFile,
+  { decoder }: Spec,
+): FileSource | undefined {
   const { source, compression } = contents;
   if (source === undefined) return undefined;
   const encoded = decoder.decode({ source });

@@ -3,16 +3,22 @@ import * as v from 'valibot';
 import { list, read, section, text } from '../kube/shape.ts';
 import { REGISTRIES_CONF } from './registries-conf.ts';
 
-export interface Action {
+export interface DisruptionAction {
   /** Reboot, Drain, Reload, Restart, DaemonReload, None, or Special: reload CRI-O, and maybe drain. */
   readonly type: string;
   readonly service?: string;
 }
 
 export interface DisruptionPolicies {
-  readonly files: readonly { readonly path: string; readonly actions: readonly Action[] }[];
-  readonly units: readonly { readonly name: string; readonly actions: readonly Action[] }[];
-  readonly sshKey: readonly Action[];
+  readonly files: readonly {
+    readonly path: string;
+    readonly actions: readonly DisruptionAction[];
+  }[];
+  readonly units: readonly {
+    readonly name: string;
+    readonly actions: readonly DisruptionAction[];
+  }[];
+  readonly sshKey: readonly DisruptionAction[];
 }
 
 /** Before it, the daemon goes by a fixed list. */
@@ -23,12 +29,20 @@ export const CRIO = 'crio.service';
 const NONE = [{ type: 'None' }];
 const RELOAD_CRIO = [{ type: 'Reload', service: CRIO }];
 const DAEMON_RELOAD = { type: 'DaemonReload' };
-const restart = (name: string): Action => ({ type: 'Restart', service: `${name}.service` });
+const restart = (name: string): DisruptionAction => ({
+  type: 'Restart',
+  service: `${name}.service`,
+});
 const ANCHORS = '/etc/pki/ca-trust/source/anchors';
 const KUBELET_DROP_INS = '/etc/systemd/system/kubelet.service.d';
 
 /** Each path that needs no reboot, with the first release that knows it, and any last one. */
-const DEFAULT_FILES: readonly [path: string, actions: Action[], first: number, last?: number][] = [
+const DEFAULT_FILES: readonly [
+  path: string,
+  actions: DisruptionAction[],
+  first: number,
+  last?: number,
+][] = [
   [PULL_SECRET, NONE, 412],
   ['/etc/kubernetes/kubelet-ca.crt', NONE, 412, 416],
   ['/etc/mco/internal-registry-pull-secret.json', NONE, 414, 415],
@@ -82,7 +96,7 @@ const service = section({ serviceName: text });
 const actions = list(
   v.pipe(
     v.object({ type: text, reload: service, restart: service }),
-    v.transform(({ type, reload, restart }): Action => {
+    v.transform(({ type, reload, restart }): DisruptionAction => {
       const name = reload.serviceName || restart.serviceName;
       return name ? { type, service: name } : { type };
     }),
@@ -134,7 +148,7 @@ export function actionsForFile(
   path: string,
   { files }: DisruptionPolicies,
   release: number,
-): readonly Action[] | undefined {
+): readonly DisruptionAction[] | undefined {
   const covers = (policy: string): boolean => {
     if (release >= FIRST_WITH_POLICIES) {
       return path === policy || path.startsWith(`${posix.resolve('/', policy)}/`);

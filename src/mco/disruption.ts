@@ -4,7 +4,7 @@ import {
   CRIO,
   FIRST_WITH_POLICIES,
   policiesInForce,
-  type Action,
+  type DisruptionAction,
   type ClusterPolicies,
   type DisruptionPolicies,
 } from './disruption-policies.ts';
@@ -24,7 +24,7 @@ export interface PlannedChange extends ConfigChange {
   readonly needs: Need;
 }
 
-export interface Circumstances {
+export interface DisruptionOptions {
   readonly release: number;
   readonly policies?: ClusterPolicies | undefined;
   /** The control plane is one node, and MCO then drains no node at all. */
@@ -38,14 +38,14 @@ export interface Disruption {
   readonly outcome: 'unchanged' | 'live' | 'drain' | 'reboot' | 'blocked';
   readonly drains: boolean;
   /** As the daemon lists them, repeats included. */
-  readonly actions: readonly Action[];
+  readonly actions: readonly DisruptionAction[];
   /** Those that are reloaded or restarted. */
   readonly services: readonly string[];
   readonly changes: readonly PlannedChange[];
 }
 
-const REBOOT: readonly Action[] = [{ type: 'Reboot' }];
-const NONE: readonly Action[] = [{ type: 'None' }];
+const REBOOT: readonly DisruptionAction[] = [{ type: 'Reboot' }];
+const NONE: readonly DisruptionAction[] = [{ type: 'None' }];
 const NEED_OF_ACTION = new Map<string, Need>([
   ['None', 'none'],
   ['DaemonReload', 'reload'],
@@ -65,21 +65,21 @@ export function disruptionOf(
   before: RenderedConfig,
   after: RenderedConfig,
   diff: ConfigDiff,
-  circumstances: Circumstances,
+  options: DisruptionOptions,
 ): Disruption {
   if (diff.identical) {
     return { outcome: 'unchanged', drains: false, actions: [], services: [], changes: [] };
   }
-  const { release, singleNode = false, layered = false } = circumstances;
-  const policies = policiesInForce(release, circumstances.policies);
+  const { release, singleNode = false, layered = false } = options;
+  const policies = policiesInForce(release, options.policies);
   const rebuilds = layered && rebuildsForAnyChange(release);
-  const actionsOf = (change: ConfigChange): readonly Action[] =>
+  const actionsOf = (change: ConfigChange): readonly DisruptionAction[] =>
     (rebuilds ? undefined : actionsFor(change, policies, release)) ?? REBOOT;
 
   const unitsReboot = release < FIRST_WITH_POLICIES && diff.sections.includes('systemd.units');
   const actions = rebuilds || unitsReboot ? REBOOT : combined(diff, actionsOf, policies);
-  const registries = registriesVerdict(before, after, circumstances);
-  const needOf = (some: readonly Action[]): Need => {
+  const registries = registriesVerdict(before, after, options);
+  const needOf = (some: readonly DisruptionAction[]): Need => {
     const needs = some.map(({ type }) =>
       type === 'Special' && registries !== 'safe'
         ? 'drain'
@@ -108,7 +108,7 @@ function actionsFor(
   { type, name }: ConfigChange,
   policies: DisruptionPolicies,
   release: number,
-): readonly Action[] | undefined {
+): readonly DisruptionAction[] | undefined {
   if (type === 'file') return actionsForFile(name, policies, release);
   if (type === 'unit') return policies.units.find((unit) => unit.name === name)?.actions;
   return type === 'passwd' ? policies.sshKey : undefined;
@@ -117,9 +117,9 @@ function actionsFor(
 /** A reboot stands for everything else, and None stands only alone. */
 function combined(
   { changes, sections }: ConfigDiff,
-  actionsOf: (change: ConfigChange) => readonly Action[],
+  actionsOf: (change: ConfigChange) => readonly DisruptionAction[],
   { sshKey }: DisruptionPolicies,
-): readonly Action[] {
+): readonly DisruptionAction[] {
   const all = [
     ...changes.filter(({ type }) => type !== 'passwd').flatMap(actionsOf),
     ...(sections.includes('passwd.users') ? sshKey : []),
@@ -133,14 +133,14 @@ function combined(
 function registriesVerdict(
   before: RenderedConfig,
   after: RenderedConfig,
-  { release, singleNode }: Circumstances,
+  { release, singleNode }: DisruptionOptions,
 ): 'safe' | 'unsafe' | 'unreadable' {
-  const [was, is] = [registriesConfOf(before), registriesConfOf(after)];
+  const [was, is] = [renderedRegistriesConf(before), renderedRegistriesConf(after)];
   if (!was || !is) return 'unreadable';
   return singleNode || was === is || isSafeRegistriesChange(was, is, release) ? 'safe' : 'unsafe';
 }
 
-export function registriesConfOf({ entries }: RenderedConfig): RegistriesConf | undefined {
+export function renderedRegistriesConf({ entries }: RenderedConfig): RegistriesConf | undefined {
   const source = entries['storage.files'].get(REGISTRIES_CONF)?.source;
   return source ? source.registries : EMPTY_REGISTRIES_CONF;
 }

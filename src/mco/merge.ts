@@ -6,7 +6,7 @@ export type Fields = Readonly<Record<string, unknown>>;
 const CONCATENATED = new Set(['append', 'options', 'mountOptions']);
 
 /** What Ignition matches the items of a list by. LUKS has a name and a device, and goes by name. */
-export function keyOf(item: unknown): string {
+export function mergeKey(item: unknown): string {
   if (!isRecord(item)) return String(item);
   const { name, device, path, number, label, url, source } = item;
   const key = name ?? device ?? path ?? number ?? label ?? url ?? source;
@@ -28,6 +28,7 @@ function mergeValues(earlier: unknown, later: unknown, field: string): unknown {
   const items = [earlier, later].flat() as unknown[];
   if (CONCATENATED.has(field)) return items;
   const byKey = new Map<string, unknown>();
-  for (const item of items) byKey.set(keyOf(item), mergeValues(byKey.get(keyOf(item)), item, ''));
+  for (const item of items)
+    byKey.set(mergeKey(item), mergeValues(byKey.get(mergeKey(item)), item, ''));
   return [...byKey.values()];
 }

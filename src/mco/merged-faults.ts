@@ -1,6 +1,6 @@
 import { memoize } from '../kube/memoize.ts';
 import { isRecord } from '../kube/shape.ts';
-import type { DigestedConfig, Entry } from './digest.ts';
+import type { DigestedConfig, DigestedEntry } from './digest.ts';
 import { compressionOf, hasOtherKernel, type RenderedConfig } from './render.ts';
 
 /** Something in a pool's merged config that MCO refuses, or that a node cannot write. */
@@ -59,31 +59,33 @@ export const mergedFaults = memoize((config: RenderedConfig): readonly MergedFau
   ];
 });
 
-const faultsOfFile = memoize((file: Entry, config: RenderedConfig): MergedFault['type'][] => {
-  const { overwrite, contents, append, user, group } = file.value;
-  const form = file.source?.form;
-  const isAmbiguous = (owner: unknown): boolean =>
-    isRecord(owner) && owner.id !== undefined && Boolean(owner.name);
-  const found = [
-    !form && overwrite === true && 'no-source',
-    form === 'remote' && 'remote-source',
-    form === 'undecodable' && 'undecodable-source',
-    form === 'plain' && compressionOf(file) === 'gzip' && gzipFault(file, config),
-    form !== 'remote' && isRecord(contents) && 'httpHeaders' in contents && 'inherited-headers',
-    (isAmbiguous(user) || isAmbiguous(group)) && 'owner-id-and-name',
-    append !== undefined && 'append',
-    file.key === FORCE_FILE && 'force-file',
-  ] as const;
-  return found.filter((type) => type !== false);
-});
+const faultsOfFile = memoize(
+  (file: DigestedEntry, config: RenderedConfig): MergedFault['type'][] => {
+    const { overwrite, contents, append, user, group } = file.value;
+    const form = file.source?.form;
+    const isAmbiguous = (owner: unknown): boolean =>
+      isRecord(owner) && owner.id !== undefined && Boolean(owner.name);
+    const found = [
+      !form && overwrite === true && 'no-source',
+      form === 'remote' && 'remote-source',
+      form === 'undecodable' && 'undecodable-source',
+      form === 'plain' && compressionOf(file) === 'gzip' && gzipFault(file, config),
+      form !== 'remote' && isRecord(contents) && 'httpHeaders' in contents && 'inherited-headers',
+      (isAmbiguous(user) || isAmbiguous(group)) && 'owner-id-and-name',
+      append !== undefined && 'append',
+      file.key === FORCE_FILE && 'force-file',
+    ] as const;
+    return found.filter((type) => type !== false);
+  },
+);
 
-function gzipFault({ key, from }: Entry, { inputs }: RenderedConfig): MergedFault['type'] {
+function gzipFault({ key, from }: DigestedEntry, { inputs }: RenderedConfig): MergedFault['type'] {
   const last = inputs.find(({ name }) => name === from.at(-1));
   const own = last?.entries.get('storage.files')?.find((file) => file.key === key);
   return own && compressionOf(own) === undefined ? 'inherited-gzip' : 'not-gzip';
 }
 
-const ancestorsOf = memoize(({ key }: Entry): string[] => {
+const ancestorsOf = memoize(({ key }: DigestedEntry): string[] => {
   const segments = key.split('/', MAX_DEPTH);
   return segments.slice(2).map((_, depth) => segments.slice(0, depth + 2).join('/'));
 });
@@ -105,7 +107,7 @@ function pathFaults({ entries }: RenderedConfig): MergedFault[] {
 }
 
 /** Where the daemon writes a unit and its drop-ins. */
-const pathsOfUnit = memoize(({ key, value }: Entry): string[] => {
+const pathsOfUnit = memoize(({ key, value }: DigestedEntry): string[] => {
   const dropins = Array.isArray(value.dropins) ? value.dropins.filter(isRecord) : [];
   return [
     ...(value.contents ? [`${UNIT_DIRECTORY}/${key}`] : []),
@@ -139,7 +141,7 @@ function kernelFaults(config: RenderedConfig): MergedFault[] {
 /** It names the config with the largest entry. */
 function sizeFaults({ entries }: RenderedConfig): MergedFault[] {
   let total = 0;
-  let largest: Entry | undefined;
+  let largest: DigestedEntry | undefined;
   for (const section of Object.values(entries)) {
     for (const entry of section.values()) {
       total += entry.size;

@@ -1,6 +1,6 @@
 import { isRecord } from '../kube/shape.ts';
 import { isSameSection } from './diff.ts';
-import { keyOf } from './merge.ts';
+import { mergeKey } from './merge.ts';
 import type { RenderedConfig } from './render.ts';
 
 /** What a running node cannot change. */
@@ -26,7 +26,7 @@ export const WAIVERS: Partial<Record<InstallTimeSection, string>> = {
 
 const LOGIN_FIELDS = ['sshAuthorizedKeys', 'passwordHash'];
 
-export function fieldOf(section: InstallTimeSection): string {
+export function fieldOfSection(section: InstallTimeSection): string {
   return section === 'fips' ? 'spec.fips' : `spec.config.${section}`;
 }
 
@@ -53,7 +53,7 @@ function canAlwaysBeReached({ entries }: RenderedConfig, section: InstallTimeSec
  * What going from one render to another does to a pool whose nodes run `running`. Taking back one of
  * several bad changes is a step of the repair, although the pool stays stuck.
  */
-export function effectOn(
+export function judgeSection(
   section: InstallTimeSection,
   running: RenderedConfig,
   before: RenderedConfig,
@@ -96,7 +96,7 @@ export function settingsOf(
   const settings = new Map<string, unknown>();
   const flatten = (value: unknown, place: readonly string[]): void => {
     if (Array.isArray(value)) {
-      for (const item of value) flatten(item, [...place, keyOf(item)]);
+      for (const item of value) flatten(item, [...place, mergeKey(item)]);
     } else if (isRecord(value)) {
       for (const [field, child] of Object.entries(value)) flatten(child, [...place, field]);
     } else if (value) {

@@ -1,6 +1,6 @@
 import { memoize } from '../kube/memoize.ts';
 import { isRecord, type StringMap } from '../kube/shape.ts';
-import { SECTIONS, type DigestedConfig, type Entry, type Section } from './digest.ts';
+import { SECTIONS, type DigestedConfig, type DigestedEntry, type Section } from './digest.ts';
 import { mergeFields, type Fields } from './merge.ts';
 import { ROLE_LABEL } from './names.ts';
 
@@ -9,7 +9,7 @@ export interface RenderedConfig {
   /** In merge order. */
   readonly inputs: readonly DigestedConfig[];
   /** In the rendered config's order. An entry that one config wrote is the same object each time. */
-  readonly entries: Readonly<Record<Section, ReadonlyMap<string, Entry>>>;
+  readonly entries: Readonly<Record<Section, ReadonlyMap<string, DigestedEntry>>>;
   readonly kernelArguments: readonly string[];
   readonly extensions: readonly string[];
   readonly kernelType: string;
@@ -19,7 +19,7 @@ export interface RenderedConfig {
   readonly extensionsImage: string;
 }
 
-type Entries = Record<Section, Map<string, Entry>>;
+type Entries = Record<Section, Map<string, DigestedEntry>>;
 
 const REPEATS_KERNEL_ARGUMENTS = 413;
 const WORKER_CONFIGS_FIRST = 415;
@@ -110,7 +110,11 @@ function mergeIgnition(inputs: readonly DigestedConfig[], resetsCompression: boo
   return merged;
 }
 
-function override(earlier: Entry, later: Entry, resetsCompression: boolean): Entry {
+function override(
+  earlier: DigestedEntry,
+  later: DigestedEntry,
+  resetsCompression: boolean,
+): DigestedEntry {
   const inherited = resetsCompression ? withoutCompression(earlier.value) : earlier.value;
   return {
     key: later.key,
@@ -121,18 +125,18 @@ function override(earlier: Entry, later: Entry, resetsCompression: boolean): Ent
   };
 }
 
-const withDefaults = memoize((file: Entry): Entry => ({
+const withDefaults = memoize((file: DigestedEntry): DigestedEntry => ({
   ...file,
   value: { overwrite: true, ...file.value },
 }));
 
-const withDefaultsAndTidied = memoize((file: Entry): Entry =>
+const withDefaultsAndTidied = memoize((file: DigestedEntry): DigestedEntry =>
   withDefaults(
     compressionOf(file) === '' ? { ...file, value: withoutCompression(file.value) } : file,
   ),
 );
 
-export function compressionOf({ value: { contents } }: Entry): unknown {
+export function compressionOf({ value: { contents } }: DigestedEntry): unknown {
   return isRecord(contents) ? contents.compression : undefined;
 }
 

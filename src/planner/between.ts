@@ -1,7 +1,7 @@
 import { digestNamed } from '../view/digests.ts';
 import { versionsOf } from '../view/versions.ts';
 import type { View } from '../view/view.ts';
-import { effectOf, type Effect } from './effect.ts';
+import { planTransition, type TransitionPlan } from './plan-transition.ts';
 import type { PlanOptions } from './planning.ts';
 import { readSettings } from './settings.ts';
 
@@ -12,10 +12,10 @@ export async function outcomeBetween(
   pool: { readonly name: string },
   from: string,
   to: string,
-): Promise<Pick<Effect, 'outcome' | 'changes' | 'notChecked'>> {
+): Promise<Pick<TransitionPlan, 'outcome' | 'changes' | 'notChecked'>> {
   const settings = await readSettings(view, await versionsOf(view, options));
   const [was, is] = await Promise.all([digestNamed(view, from), digestNamed(view, to)]);
-  return effectOf(
+  return planTransition(
     { from: [was], to: [is], layered: settings.layeredPools.includes(pool.name) },
     settings,
   );

@@ -12,17 +12,20 @@ import { digestAll, listInputs } from '../view/digests.ts';
 import type { Change } from '../view/overlay.ts';
 import type { View } from '../view/view.ts';
 import { digestGenerated } from './generated.ts';
-import type { Planning } from './planning.ts';
+import type { Planning, Sides } from './planning.ts';
 import { BASE_CONFIGS } from './base-config.ts';
 
 export type Inputs = readonly DigestedConfig[];
-export type Side = 'before' | 'after';
 
 /** Handing out the same list again lets a pool's render outlive one review. */
 const lastInputs = new WeakMap<Pool, Inputs>();
 
 /** The MachineConfigs that a pool merges, before or after the changes. */
-export async function inputsOf(pool: Pool, side: Side, planning: Planning): Promise<Inputs> {
+export async function inputsOf(
+  pool: Pool,
+  side: keyof Sides<unknown>,
+  planning: Planning,
+): Promise<Inputs> {
   const { view, generated } = planning;
   const isSelected = ({ labels }: { labels: StringMap }): boolean =>
     selects(pool.machineConfigSelector, labels);
@@ -53,7 +56,7 @@ export async function inputsOf(pool: Pool, side: Side, planning: Planning): Prom
  */
 function writtenConfigs(
   changes: readonly Change[],
-  side: Side,
+  side: keyof Sides<unknown>,
   records: readonly MachineConfig[],
 ): Map<string, KubeObject | undefined> {
   const written = new Map<string, KubeObject | undefined>();

@@ -3,7 +3,7 @@ import { CannotTell } from '../kube/cannot-tell.ts';
 import { causesOf } from '../mco/diff.ts';
 import type { DigestedConfig } from '../mco/digest.ts';
 import {
-  effectOn,
+  judgeSection,
   INSTALL_TIME_SECTIONS,
   isReconcilable,
   settingsOf,
@@ -29,7 +29,7 @@ export async function irreconcilableChanges(
     const from = causesOf(before.inputs, after.inputs, (input) => partOf(input, section));
     try {
       const running = await readRunning();
-      const effect = effectOn(section, running, before, after);
+      const effect = judgeSection(section, running, before, after);
       if (effect === 'none' || (await isWaived(view, section))) continue;
       const kept = settingsOf(after, section);
       const loses = [...settingsOf(running, section).keys()].some((setting) => !kept.has(setting));

@@ -13,7 +13,7 @@ export interface Move {
   readonly to: Pool | undefined;
 }
 
-export interface Membership {
+export interface PoolMembers {
   /** Each pool's nodes before the changes. */
   readonly members: ReadonlyMap<string, readonly Node[]>;
   readonly moves: readonly Move[];
@@ -24,11 +24,11 @@ const membersOf = memoize((all: readonly Node[]) =>
   memoize((pools: readonly Pool[]) => nodesByPool(all, pools)),
 );
 
-export async function readMembership(
+export async function readPoolMembers(
   changes: readonly Change[],
   view: View,
   pools: Sides<readonly Pool[]>,
-): Promise<Membership> {
+): Promise<PoolMembers> {
   const stored = await view.list(nodes);
   const relabelled = changes.filter(relabelsNode);
   const labels = new Map(

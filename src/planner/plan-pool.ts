@@ -3,10 +3,10 @@ import type { Pool } from '../kinds/pools.ts';
 import { isTrue } from '../kube/shape.ts';
 import type { PlannedChange } from '../mco/disruption.ts';
 import { maxUnavailableNodes } from '../mco/max-unavailable.ts';
-import type { Membership } from './members.ts';
+import type { PoolMembers } from './members.ts';
 import type { Planning } from './planning.ts';
 import { worstOf, type PoolPlan } from './pool-plan.ts';
-import { unlessRefused, type Result } from './refusals.ts';
+import { planNodes, type NodesPlan } from './plan-nodes.ts';
 import { isWaiting, transitionsInto } from './transitions.ts';
 
 export type Unattributed = Omit<PoolPlan, 'reachedBy'>;
@@ -40,7 +40,7 @@ export function outline(pool: Pool, planning?: Planning): Unattributed {
 }
 
 /** After the changes. The pool's own count serves where its Nodes cannot be seen. */
-function sizeOf(pool: string, membership?: Membership, machineCount?: number): number | null {
+function sizeOf(pool: string, membership?: PoolMembers, machineCount?: number): number | null {
   if (!membership) return machineCount ?? null;
   const { members, moves } = membership;
   const joining = moves.filter(({ to }) => to?.name === pool).length;
@@ -52,7 +52,7 @@ function sizeOf(pool: string, membership?: Membership, machineCount?: number): n
 export async function planPool(pool: Pool, planning: Planning): Promise<Unattributed> {
   const plan = outline(pool, planning);
   const transitions = await transitionsInto(pool, planning);
-  const results = await Promise.all(transitions.map((each) => unlessRefused(each, pool, planning)));
+  const results = await Promise.all(transitions.map((each) => planNodes(each, pool, planning)));
   // A transition that no node makes counts only in a pool that no node is in.
   const made = results.filter(({ nodes }) => nodes?.length !== 0);
   const all = made.length > 0 ? made : results;
@@ -82,12 +82,12 @@ export async function planPool(pool: Pool, planning: Planning): Promise<Unattrib
 }
 
 /** Most writes have one transition, whose thousands of nodes then need not be gone through. */
-function nodesOf(results: readonly Result[]): readonly Node[] {
+function nodesOf(results: readonly NodesPlan[]): readonly Node[] {
   if (results.length === 1) return results[0]?.nodes ?? [];
   return [...new Set(results.flatMap(({ nodes = [] }) => nodes))];
 }
 
-function distinctChanges(results: readonly Result[]): PlannedChange[] {
+function distinctChanges(results: readonly NodesPlan[]): PlannedChange[] {
   const changes = new Map<string, PlannedChange>();
   for (const change of results.flatMap((each) => each.changes)) {
     const key = `${change.type} ${change.name}`;
@@ -96,7 +96,7 @@ function distinctChanges(results: readonly Result[]): PlannedChange[] {
   return [...changes.values()];
 }
 
-function joinings(results: readonly Result[], { membership }: Planning): PlannedChange[] {
+function joinings(results: readonly NodesPlan[], { membership }: Planning): PlannedChange[] {
   const origins = new Map(membership?.moves.map(({ node, from }) => [node, from]));
   return results
     .filter(({ joining }) => joining)

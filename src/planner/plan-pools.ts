@@ -13,11 +13,11 @@ import { REGISTRY_READS } from '../view/registries.ts';
 import { versionsOf } from '../view/versions.ts';
 import type { View } from '../view/view.ts';
 import { generate } from './generated.ts';
-import { readMembership, selectOtherNodes } from './members.ts';
+import { readPoolMembers, selectOtherNodes } from './members.ts';
 import { outline, planPool, type Unattributed } from './plan-pool.ts';
 import type { Planning, PlanOptions, Sides } from './planning.ts';
 import type { PoolPlan } from './pool-plan.ts';
-import { canReachPools, isPoolScoped, PLANNED_KINDS, reaches } from './reach.ts';
+import { canReachPools, isPoolScoped, PLANNED_KINDS, reachesPool } from './reach.ts';
 import { readSettings, SETTINGS_KINDS } from './settings.ts';
 
 /** What a rule that asks for plans has to declare. */
@@ -51,7 +51,9 @@ export async function planPools(
     return all.after
       .map((pool) => {
         // Without the Nodes, there is no telling which pools a move is between.
-        const by = relevant.filter((each) => each.kind === nodes || reaches(each, pool, all, []));
+        const by = relevant.filter(
+          (each) => each.kind === nodes || reachesPool(each, pool, all, []),
+        );
         return attributed(unknown(outline(pool), thrown), by);
       })
       .filter(({ reachedBy }) => reachedBy.length > 0);
@@ -67,7 +69,7 @@ async function readPlanning(
   const changes = given.filter(canReachPools);
   const versions = await versionsOf(views.after, options);
   const movesNodes = changes.some(({ kind }) => kind === nodes) || selectOtherNodes(all);
-  const counting = readMembership(changes, views.before, all);
+  const counting = readPoolMembers(changes, views.before, all);
   const changesPolicy = given.some(({ kind }) => kind === machineConfigurations);
   const [counted, generated, settings] = await Promise.all([
     movesNodes && options.source !== 'manifests' ? counting : unlessCannotTell(counting),
@@ -82,7 +84,7 @@ async function readPlanning(
 async function planEach(planning: Planning): Promise<PoolPlan[]> {
   const { changes, pools: all, membership } = planning;
   const reaching = (pool: Pool): Change[] =>
-    changes.filter((change) => reaches(change, pool, all, membership?.moves ?? []));
+    changes.filter((change) => reachesPool(change, pool, all, membership?.moves ?? []));
   const deleted = all.before.filter(({ name }) => !all.after.some((pool) => pool.name === name));
   const reached = new Map([...all.after, ...deleted].map((pool) => [pool, reaching(pool)]));
   const doubt = unplaced(planning, new Set([...reached.values()].flat()));

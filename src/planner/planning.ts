@@ -2,7 +2,7 @@ import type { Pool } from '../kinds/pools.ts';
 import type { Change } from '../view/overlay.ts';
 import type { View } from '../view/view.ts';
 import type { Generated } from './generated.ts';
-import type { Membership } from './members.ts';
+import type { PoolMembers } from './members.ts';
 import type { ClusterSettings } from './settings.ts';
 
 export interface PlanOptions {
@@ -27,7 +27,7 @@ export interface Planning {
   /** Without those that are being deleted. */
   readonly pools: Sides<readonly Pool[]>;
   /** Undefined if the Nodes cannot be seen. */
-  readonly membership: Membership | undefined;
+  readonly membership: PoolMembers | undefined;
   readonly generated: Generated;
   readonly settings: ClusterSettings;
   /** MachineConfigs are listed from the API server, and not from the cache. */

@@ -38,7 +38,7 @@ export function canReachPools(change: Change): boolean {
 }
 
 /** Whether a change bears on one pool, which may exist on one side only. */
-export function reaches(
+export function reachesPool(
   change: Change,
   pool: Pool,
   all: Sides<readonly Pool[]>,

@@ -6,7 +6,7 @@ import { groupBy } from '../kube/group-by.ts';
 import { isTrue } from '../kube/shape.ts';
 import { isBuiltInPool } from '../mco/names.ts';
 import { digestNamed } from '../view/digests.ts';
-import type { Transition } from './effect.ts';
+import type { Transition } from './plan-transition.ts';
 import { inputsOf, type Inputs } from './inputs.ts';
 import { configsTakenBy } from './members.ts';
 import type { Planning } from './planning.ts';

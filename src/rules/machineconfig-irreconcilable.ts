@@ -3,7 +3,11 @@ import { nodes } from '../kinds/nodes.ts';
 import { pools } from '../kinds/pools.ts';
 import { digestConfig } from '../mco/digest.ts';
 import { isRenderedConfig } from '../mco/names.ts';
-import { fieldOf, INSTALL_TIME_SECTIONS, type InstallTimeSection } from '../mco/reconcile.ts';
+import {
+  fieldOfSection,
+  INSTALL_TIME_SECTIONS,
+  type InstallTimeSection,
+} from '../mco/reconcile.ts';
 import { NODE_REFERENCES, referenceKey } from '../mco/references.ts';
 import { partOf } from '../planner/install-time.ts';
 import { PLAN_READS } from '../planner/plan-pools.ts';
@@ -94,7 +98,7 @@ async function describe(
   { change, before, source }: ReviewContext,
 ): Promise<Finding> {
   if (typeof effect !== 'string') return cannotTell(effect.cannotTell);
-  const [field, pool] = [fieldOf(section), shellQuote(plan.name)];
+  const [field, pool] = [fieldOfSection(section), shellQuote(plan.name)];
   // A pool that is stuck hands out an older config than it was planned with, and a teardown must pass.
   const certain =
     effect === 'worse' && source !== 'manifests' && !plan.stuck && change.operation !== 'DELETE';

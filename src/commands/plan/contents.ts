@@ -6,7 +6,7 @@ import { nodePools } from '../../kinds/node-pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { isRecord } from '../../kube/shape.ts';
 import { entryOf, type ConfigChange } from '../../mco/diff.ts';
-import { digest, type DigestedConfig, type Entry } from '../../mco/digest.ts';
+import { digest, type DigestedConfig, type DigestedEntry } from '../../mco/digest.ts';
 import { PULL_SECRET } from '../../mco/disruption-policies.ts';
 import { isMcoInputName } from '../../mco/names.ts';
 import { compressionOf, inputsNamed, type RenderedConfig } from '../../mco/render.ts';
@@ -147,7 +147,7 @@ function showableStrings({ ignition, kernelArguments = [], osImageURL }: Spec): 
 }
 
 function fileText(
-  file: Entry,
+  file: DigestedEntry,
   specs: readonly Spec[],
   reveal: (digest: unknown) => string,
 ): string {
@@ -162,7 +162,7 @@ function fileText(
 }
 
 /** As `systemctl cat` shows it. */
-function unitText({ key, value }: Entry, reveal: (digest: unknown) => string): string {
+function unitText({ key, value }: DigestedEntry, reveal: (digest: unknown) => string): string {
   const dropins = [value.dropins].flat().filter(isRecord);
   return [
     reveal(value.contents),

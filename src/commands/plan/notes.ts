@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../kube/group-by.ts';
 import { isRecord } from '../../kube/shape.ts';
 import { entryOf } from '../../mco/diff.ts';
-import type { DigestedConfig, Entry } from '../../mco/digest.ts';
+import type { DigestedConfig, DigestedEntry } from '../../mco/digest.ts';
 import type { PlannedChange } from '../../mco/disruption.ts';
-import { keyOf } from '../../mco/merge.ts';
+import { mergeKey } from '../../mco/merge.ts';
 import { compressionOf, inputsNamed, type RenderedConfig } from '../../mco/render.ts';
 import type { PoolPlan, Renders } from '../../planner/pool-plan.ts';
 import { quote, shellQuote } from '../../text/escape.ts';
@@ -50,7 +50,7 @@ function lossesOf(
   input: DigestedConfig,
   config: RenderedConfig,
 ): [subject: string, reason: string][] {
-  const hasContents = ({ source, value }: Entry): boolean =>
+  const hasContents = ({ source, value }: DigestedEntry): boolean =>
     source !== undefined || typeof value.contents === 'string';
   const entries = [...input.entries].flatMap(([section, all]) =>
     all.map((entry) => ({ section, entry })),
@@ -103,7 +103,7 @@ function rebootAdvice({ outcome, changes, configs, takesPolicies }: PoolPlan): s
 function whyNeedless(change: PlannedChange, { before, after }: Renders): string | undefined {
   const { type, name } = change;
   const sorted = (items: readonly unknown[]): unknown[] =>
-    items.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+    items.toSorted((a, b) => (mergeKey(a) < mergeKey(b) ? -1 : 1));
   const reordered = (what: string): string =>
     `Only the order of ${what} changes, and MCO reboots for that. Keep the old order to avoid it; ` +
     'across MachineConfigs, their names set it.';
@@ -115,7 +115,7 @@ function whyNeedless(change: PlannedChange, { before, after }: Renders): string 
   const [was, is] = [entryOf(before, change), entryOf(after, change)];
   if (!was || !is || isDeepStrictEqual(was.value, is.value)) return undefined;
   if (type === 'unit') {
-    const inOrder = ({ value }: Entry): unknown => ({
+    const inOrder = ({ value }: DigestedEntry): unknown => ({
       ...value,
       dropins: sorted([value.dropins].flat()),
     });
@@ -129,7 +129,7 @@ function whyNeedless(change: PlannedChange, { before, after }: Renders): string 
 }
 
 /** What the daemon makes of a file's entry. */
-function onDisk(file: Entry): unknown {
+function onDisk(file: DigestedEntry): unknown {
   const { source, value } = file;
   const { mode = 0o644, user, group } = value;
   const staysZipped = source?.form === 'gzip' && compressionOf(file) !== 'gzip';

@@ -12,7 +12,7 @@ import { blocked, withRefusals } from '../../rules/shared/refused-plans.ts';
 import { Overlay } from '../../view/overlay.ts';
 import type { Run } from '../check/check.ts';
 import { standInCluster } from '../check/stand-in.ts';
-import { planNodePools } from '../plan-node-pools.ts';
+import { planNodePools } from './node-pools.ts';
 import { assumptions } from './assumptions.ts';
 import { contentDiff } from './contents.ts';
 import { notesOn } from './notes.ts';
@@ -53,7 +53,7 @@ export async function plan(run: Run, options: { diff?: boolean | undefined } = {
   const complete = unplanned.length === 0;
   // What could not be planned can only add to an outcome.
   const plans = all.map((each) =>
-    complete || reaches(each.outcome, 'reboot') ? each : { ...each, outcome: 'unknown' as const },
+    complete || isAtLeast(each.outcome, 'reboot') ? each : { ...each, outcome: 'unknown' as const },
   );
   for (const cause of [
     ...unplanned,
@@ -76,7 +76,7 @@ export async function plan(run: Run, options: { diff?: boolean | undefined } = {
   return { pools: await Promise.all(pools), notes: notesOn(plans), complete };
 }
 
-export function reaches(outcome: PlanOutcome, threshold: PlanOutcome): boolean {
+export function isAtLeast(outcome: PlanOutcome, threshold: PlanOutcome): boolean {
   return PLAN_OUTCOMES.indexOf(outcome) >= PLAN_OUTCOMES.indexOf(threshold);
 }
 

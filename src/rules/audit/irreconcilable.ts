@@ -3,7 +3,12 @@ import { CannotTell } from '../../kube/cannot-tell.ts';
 import { selects } from '../../kube/selector.ts';
 import { isTrue } from '../../kube/shape.ts';
 import type { DigestedConfig } from '../../mco/digest.ts';
-import { fieldOf, INSTALL_TIME_SECTIONS, settingsOf, stuckSettings } from '../../mco/reconcile.ts';
+import {
+  fieldOfSection,
+  INSTALL_TIME_SECTIONS,
+  settingsOf,
+  stuckSettings,
+} from '../../mco/reconcile.ts';
 import { render, type RenderedConfig } from '../../mco/render.ts';
 import { isWaived } from '../../planner/install-time.ts';
 import { releasesInPlay } from '../../planner/settings.ts';
@@ -48,7 +53,7 @@ async function auditPool(view: View, pool: Pool, release: number): Promise<Findi
       const settings = settingsOf(alone(input), section);
       return stuckOn.some((setting) => settings.has(setting));
     });
-    const problem = `${fieldOf(section)}, which can be set only at install`;
+    const problem = `${fieldOfSection(section)}, which can be set only at install`;
     // A setting that no input has may also be in a MachineConfig that a dump left out.
     findings.push(
       culprits[0]

@@ -20,7 +20,7 @@ export const NODE_POOL_WRITES: readonly Trigger[] = [
 ];
 export const NODE_POOL_READS = [nodePools, configMaps, mirrors];
 
-export interface ConfigChange<Config = NodePoolConfig> {
+export interface NodePoolChange<Config = NodePoolConfig> {
   /** Undefined for a new pool. */
   readonly before: Config | undefined;
   readonly after: Config;
@@ -41,7 +41,7 @@ export async function reachedNodePools({
 
 /** Each pool that a write reaches, with its ConfigMaps. It is worked out once for all rules. */
 export const nodePoolChanges = memoize(
-  async (context: ReviewContext): Promise<ConfigChange<LoadedConfig>[]> => {
+  async (context: ReviewContext): Promise<NodePoolChange<LoadedConfig>[]> => {
     const { kind, object, oldObject } = context.change;
     // The review holds the old object, so that needs no read.
     const before = new Overlay(context.before, [
@@ -59,7 +59,7 @@ export const nodePoolChanges = memoize(
 );
 
 /** The same, and also a payload that no pool in sight will read, since one out of sight may. */
-export const payloadChanges = memoize(async (context: ReviewContext): Promise<ConfigChange[]> => {
+export const payloadChanges = memoize(async (context: ReviewContext): Promise<NodePoolChange[]> => {
   const { kind, object } = context.change;
   const alone = kind === configMaps && (await isOutOfSight(context)) && standalone(object);
   const changes = nodePoolChanges(context);

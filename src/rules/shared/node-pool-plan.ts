@@ -19,7 +19,7 @@ import type { View } from '../../view/view.ts';
 import { asCannotTell } from '../finding.ts';
 import type { Context } from '../rule.ts';
 import { checkNodePoolConfig } from '../validation/node-pool/config.ts';
-import type { ConfigChange } from './node-pool-changes.ts';
+import type { NodePoolChange } from './node-pool-changes.ts';
 import { targetOf } from './payloads.ts';
 
 /** An in-place update knows no node disruption policies, as MCO did not up to this release. */
@@ -31,7 +31,7 @@ type Effect = Pick<PoolPlan, 'outcome'> &
 
 /** What the HyperShift operator does to a pool's nodes. A new pool has no `before`, and no nodes yet. */
 export async function planNodePool(
-  { before, after }: ConfigChange<LoadedConfig>,
+  { before, after }: NodePoolChange<LoadedConfig>,
   view: View,
   context: Context,
 ): Promise<PoolPlan> {

@@ -1,21 +1,21 @@
-import { MACHINE_CONFIG } from '../hypershift/payload-kinds.ts';
-import { documentsOf } from '../hypershift/source.ts';
-import { configMaps } from '../kinds/config-maps.ts';
-import { keyOf } from '../kube/object.ts';
-import { nodePools, type NodePool } from '../kinds/node-pools.ts';
-import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import type { PoolPlan } from '../planner/pool-plan.ts';
-import type { Context } from '../rules/rule.ts';
-import { planNodePool } from '../rules/shared/node-pool-plan.ts';
-import { targetOf } from '../rules/shared/payloads.ts';
-import { stopsPool } from '../rules/validation/machine-config/invalid.ts';
+import { MACHINE_CONFIG } from '../../hypershift/payload-kinds.ts';
+import { documentsOf } from '../../hypershift/source.ts';
+import { configMaps } from '../../kinds/config-maps.ts';
+import { keyOf } from '../../kube/object.ts';
+import { nodePools, type NodePool } from '../../kinds/node-pools.ts';
+import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import type { PoolPlan } from '../../planner/pool-plan.ts';
+import type { Context } from '../../rules/rule.ts';
+import { planNodePool } from '../../rules/shared/node-pool-plan.ts';
+import { targetOf } from '../../rules/shared/payloads.ts';
+import { stopsPool } from '../../rules/validation/machine-config/invalid.ts';
 import {
   loadNodePoolConfig,
   nodePoolsReferencing,
   type LoadedConfig,
-} from '../view/node-pool-configs.ts';
-import type { Change } from '../view/overlay.ts';
-import type { View } from '../view/view.ts';
+} from '../../view/node-pool-configs.ts';
+import type { Change } from '../../view/overlay.ts';
+import type { View } from '../../view/view.ts';
 
 /** What some changes together do to each NodePool that one of them reaches. */
 export async function planNodePools(

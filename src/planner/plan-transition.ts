@@ -1,7 +1,7 @@
 import { memoize } from '../kube/memoize.ts';
 import { diffConfigs, type ConfigDiff } from '../mco/diff.ts';
 import { FIRST_WITH_POLICIES } from '../mco/disruption-policies.ts';
-import { disruptionOf, registriesConfOf, type Circumstances } from '../mco/disruption.ts';
+import { disruptionOf, renderedRegistriesConf, type DisruptionOptions } from '../mco/disruption.ts';
 import { faultId, mergedFaults, type MergedFault } from '../mco/merged-faults.ts';
 import { REGISTRIES_CONF } from '../mco/registries-conf.ts';
 import { mergesLike, render, type RenderedConfig } from '../mco/render.ts';
@@ -11,7 +11,7 @@ import { worstOf, type PoolPlan, type Renders } from './pool-plan.ts';
 import type { ClusterSettings } from './settings.ts';
 
 /** Some nodes' way from one set of MachineConfigs to another. */
-export interface Transition extends Pick<Circumstances, 'layered'> {
+export interface Transition extends Pick<DisruptionOptions, 'layered'> {
   readonly from: Inputs;
   readonly to: Inputs;
   /** The rendered configs that the nodes have taken, where they lag behind `from`. */
@@ -20,7 +20,7 @@ export interface Transition extends Pick<Circumstances, 'layered'> {
   readonly newImageFrom?: string | undefined;
 }
 
-export type Effect = Pick<
+export type TransitionPlan = Pick<
   PoolPlan,
   | 'outcome'
   | 'drains'
@@ -60,11 +60,11 @@ function withBaseImages(config: RenderedConfig, base: ClusterSettings): Rendered
   };
 }
 
-export function effectOf(transition: Transition, settings: ClusterSettings): Effect {
+export function planTransition(transition: Transition, settings: ClusterSettings): TransitionPlan {
   const effects = settings.releases
     .toReversed()
-    .map((release) => effectOn(release, transition, settings));
-  const [newest] = effects as [Effect];
+    .map((release) => planOnRelease(release, transition, settings));
+  const [newest] = effects as [TransitionPlan];
   const worst = worstOf(effects);
   const agree = effects.every(({ outcome }) => outcome === worst.outcome);
   const faults = [
@@ -89,15 +89,19 @@ export function effectOf(transition: Transition, settings: ClusterSettings): Eff
   };
 }
 
-function effectOn(release: number, transition: Transition, settings: ClusterSettings): Effect {
+function planOnRelease(
+  release: number,
+  transition: Transition,
+  settings: ClusterSettings,
+): TransitionPlan {
   const before = renderFor(transition.from, release, settings);
   const after = renderFor(transition.to, release, settings);
   const own = withNewImage(diffConfigs(before, after), transition.newImageFrom);
   const taken = (transition.taken ?? []).map((config) => renderFor([config], release, settings));
   const ahead = transition.newImageFrom ? [] : taken.map((config) => diffConfigs(config, after));
   const diff = withoutUntaken(own, ahead);
-  const circumstances = { ...settings, ...transition, release };
-  const { outcome, ...disruption } = disruptionOf(before, after, diff, circumstances);
+  const options = { ...settings, ...transition, release };
+  const { outcome, ...disruption } = disruptionOf(before, after, diff, options);
 
   const found = [
     ...mergedFaults(after),
@@ -143,13 +147,13 @@ function withoutUntaken(diff: ConfigDiff, ahead: readonly ConfigDiff[]): ConfigD
 }
 
 function registriesFault(before: RenderedConfig, after: RenderedConfig): MergedFault[] {
-  const unreadable = registriesConfOf(after) ? before : after;
+  const unreadable = renderedRegistriesConf(after) ? before : after;
   const from = unreadable.entries['storage.files'].get(REGISTRIES_CONF)?.from.slice(-1) ?? [];
   return [{ type: 'unreadable-registries', path: REGISTRIES_CONF, from }];
 }
 
 /** A config whose contents a dump hides matters if it changes, or if the drain depends on it. */
-function hiddenParts({ from, to }: Transition, { changes }: Effect): string[] {
+function hiddenParts({ from, to }: Transition, { changes }: TransitionPlan): string[] {
   const registries = changes.some(({ name }) => name === REGISTRIES_CONF);
   return [...from, ...to]
     .filter((input) => input.hidden && (registries || from.includes(input) !== to.includes(input)))

@@ -2,13 +2,13 @@ import type { Pool } from '../kinds/pools.ts';
 import { CannotTell } from '../kube/cannot-tell.ts';
 import type { RenderedConfig } from '../mco/render.ts';
 import { digestNamed } from '../view/digests.ts';
-import { effectOf, renderFor, type Effect } from './effect.ts';
+import { planTransition, renderFor, type TransitionPlan } from './plan-transition.ts';
 import { irreconcilableChanges } from './install-time.ts';
 import type { Planning } from './planning.ts';
 import type { Irreconcilable, PlannedFault } from './pool-plan.ts';
 import type { NodesTransition } from './transitions.ts';
 
-export interface Result extends Effect, Pick<NodesTransition, 'nodes' | 'joining'> {
+export interface NodesPlan extends TransitionPlan, Pick<NodesTransition, 'nodes' | 'joining'> {
   readonly irreconcilable: readonly Irreconcilable[];
 }
 
@@ -17,13 +17,13 @@ const MAY_BE_AN_INSTALL =
   'whether running nodes already have these install-time settings needs --base, --live or --from';
 
 /** A transition's effect, unless MCO will refuse to make it. */
-export async function unlessRefused(
+export async function planNodes(
   transition: NodesTransition,
   pool: Pool,
   planning: Planning,
-): Promise<Result> {
+): Promise<NodesPlan> {
   const { nodes, joining, running } = transition;
-  const effect = effectOf(transition, planning.settings);
+  const effect = planTransition(transition, planning.settings);
   // A pool that has yet to render anything takes whatever it is given.
   const isNew = !running && transition.from.length === 0;
   const readRunning = (): Promise<RenderedConfig> => runningConfig(running, effect, planning);
@@ -52,7 +52,7 @@ export async function unlessRefused(
 /** Where no rendered config is named, the nodes are taken to run what the pool rendered before. */
 async function runningConfig(
   name: string | undefined,
-  { configs }: Effect,
+  { configs }: TransitionPlan,
   { view, settings, options }: Planning,
 ): Promise<RenderedConfig> {
   const manifestsOnly = options.source === 'manifests';
@@ -62,7 +62,7 @@ async function runningConfig(
 }
 
 /** MCO refuses a pool that names an OS image stream while one of its configs names an image. */
-function streamFaults(pool: Pool, { configs }: Effect, planning: Planning): PlannedFault[] {
+function streamFaults(pool: Pool, { configs }: TransitionPlan, planning: Planning): PlannedFault[] {
   const pinning = ({ inputs }: RenderedConfig): string[] =>
     inputs.filter(({ generated, osImageURL }) => osImageURL && !generated).map(({ name }) => name);
   const from = pool.osImageStream ? pinning(configs.after) : [];
