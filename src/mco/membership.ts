@@ -8,7 +8,7 @@ interface SelectsNodes {
   readonly nodeSelector?: LabelSelector | null | undefined;
 }
 
-export interface Membership<Pool> {
+export interface PoolMembership<Pool> {
   /** The pool whose config the node gets. Without one, MCO never updates the node. */
   readonly pool: Pool | undefined;
   /** Why there is no pool. Windows nodes are meant to have none. */
@@ -21,7 +21,7 @@ export interface Membership<Pool> {
 export function membershipOf<Pool extends SelectsNodes>(
   labels: StringMap,
   pools: readonly Pool[],
-): Membership<Pool> {
+): PoolMembership<Pool> {
   if (labels['kubernetes.io/os'] === 'windows') {
     return { pool: undefined, unmanaged: 'windows', custom: [] };
   }

@@ -2,7 +2,7 @@ import { MACHINE_CONFIG } from '../hypershift/payload-kinds.ts';
 import { pools } from '../kinds/pools.ts';
 import { Annotation, isMcoInputName, ROLE_LABEL } from '../mco/names.ts';
 import { contentRule } from './shared/content-rule.ts';
-import { machineConfigObjects, type Placed } from './shared/machine-config-content.ts';
+import { machineConfigObjects, type ConfigInPools } from './shared/machine-config-content.ts';
 import { inDocuments } from './shared/payloads.ts';
 import { FieldFindings } from './validation/field-findings.ts';
 import { warnOfInstallTimeSections } from './validation/machine-config/install-time.ts';
@@ -25,7 +25,7 @@ export const machineConfigSuspect = contentRule({
   payloads: inDocuments(MACHINE_CONFIG, warnOfSuspectContent),
 });
 
-function validate(placed: Placed, found: FieldFindings): void {
+function validate(placed: ConfigInPools, found: FieldFindings): void {
   const { object, context } = placed;
   // Without a cluster, the pool or the label may well come from somewhere else.
   if (context.source !== 'manifests') warnOfNoPool(placed, found);
@@ -43,7 +43,7 @@ function validate(placed: Placed, found: FieldFindings): void {
   warnOfSuspectContent(object, found);
 }
 
-function warnOfNoPool({ object, pools: selecting }: Placed, found: FieldFindings): void {
+function warnOfNoPool({ object, pools: selecting }: ConfigInPools, found: FieldFindings): void {
   const role = object.metadata.labels[ROLE_LABEL];
   // Every cluster has these two pools, even if a dump does not show them.
   if (selecting?.length !== 0 || role === 'master' || role === 'worker') return;

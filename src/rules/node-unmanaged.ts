@@ -9,7 +9,7 @@ import {
   membershipOf,
   NODE_ROLE_PREFIX,
   poolsWithInvalidNodeSelector,
-  type Membership,
+  type PoolMembership,
 } from '../mco/membership.ts';
 import { shellQuote } from '../text/escape.ts';
 import { named } from '../text/phrases.ts';
@@ -79,7 +79,7 @@ async function reviewPool({ change, before, afterAll, source }: ReviewContext): 
     }));
 
   // Nodes that make the same move share a finding.
-  const placeOf = ({ pool, custom }: Membership<Pool>): string =>
+  const placeOf = ({ pool, custom }: PoolMembership<Pool>): string =>
     [pool, ...custom].map((each) => each?.name).join();
   return groupBy(moves, ({ was, now }) => `${placeOf(was)} ${placeOf(now)}`).flatMap((moved) => {
     const finding = worsened(moved, moved[0].was, moved[0].now, known);
@@ -89,8 +89,8 @@ async function reviewPool({ change, before, afterAll, source }: ReviewContext): 
 
 function worsened(
   moved: readonly { name: string }[],
-  was: Membership<Pool>,
-  now: Membership<Pool>,
+  was: PoolMembership<Pool>,
+  now: PoolMembership<Pool>,
   known: readonly Pool[],
 ): Finding | undefined {
   if (now.unmanaged) {
@@ -106,7 +106,7 @@ function worsened(
 function unmanaged(
   moved: readonly { name: string }[],
   verb: string,
-  { unmanaged: cause, custom }: Membership<Pool>,
+  { unmanaged: cause, custom }: PoolMembership<Pool>,
   known: readonly Pool[],
 ): Finding | undefined {
   // A hosted cluster has no pools. An invalid selector is pool-invalid's to report.
@@ -126,7 +126,7 @@ function unmanaged(
   );
 }
 
-function ignoredRole(was: Membership<Pool>, now: Membership<Pool>): Finding | undefined {
+function ignoredRole(was: PoolMembership<Pool>, now: PoolMembership<Pool>): Finding | undefined {
   const [custom] = now.custom;
   if (now.pool?.name !== 'master' || !custom) return undefined;
   if (was.custom.some(({ name }) => name === custom.name)) return undefined;

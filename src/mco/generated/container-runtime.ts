@@ -2,7 +2,7 @@ import { stringify } from 'smol-toml';
 import { conform, LENIENTLY } from '../../kube/conform.ts';
 import { quantityValue } from '../../kube/quantity.ts';
 import type { Files, GeneratedConfig, LabelledPool } from './generated-config.ts';
-import type { Settings } from './overrides.ts';
+import type { Settings } from './lost-settings.ts';
 import { generateForPools, withSuffixes, type PoolScopedConfig } from './pool-scoped-config.ts';
 
 const STORES = [{ path: 'string' }] as const;

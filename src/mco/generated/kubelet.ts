@@ -2,7 +2,7 @@ import { dump } from 'js-yaml';
 import { isRecord } from '../../kube/shape.ts';
 import { ZERO_MEANS_UNSET } from '../kubelet-settings.ts';
 import type { Files, GeneratedConfig, LabelledPool } from './generated-config.ts';
-import type { Settings } from './overrides.ts';
+import type { Settings } from './lost-settings.ts';
 import { generateForPools, withSuffixes, type PoolScopedConfig } from './pool-scoped-config.ts';
 
 /** What MCO's template sets in every release, so that setting it again changes nothing. */

@@ -2,7 +2,7 @@ import { stringify } from 'smol-toml';
 import { isBuiltInPool } from '../names.ts';
 import type { Registries } from '../registries/config.ts';
 import { freezesOf } from '../registries/freezes.ts';
-import { pullPolicyOf, registriesConfOf } from '../registries/pull-policy.ts';
+import { pullPolicyOf, registryTablesOf } from '../registries/pull-policy.ts';
 import type { Registry } from '../registries/registries-conf.ts';
 import { isWildcard } from '../registries/scope.ts';
 import { certaintyOf } from '../releases.ts';
@@ -46,7 +46,7 @@ export function generateRegistriesConfigs(
 }
 
 function registriesToml(registries: Registries): string | undefined {
-  const tables = registriesConfOf(registries).map(table);
+  const tables = registryTablesOf(registries).map(table);
   // Any mirror set has MCO write the file anew, even one that adds nothing to it.
   if (tables.length === 0 && registries.mirrorSets.length === 0) return undefined;
   return stringify({

@@ -14,7 +14,7 @@ export type Decoded<L> = L extends 'string'
         : { readonly [Field in keyof L]?: Decoded<L[Field]> | undefined };
 
 /** Reads as Ignition's JSON decoder does: keys in any case, and null in a list as an empty entry. */
-export function decode<L extends Layout>(
+export function decodeIgnition<L extends Layout>(
   value: unknown,
   layout: L,
   decoding: Decoding,

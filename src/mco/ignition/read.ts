@@ -1,6 +1,6 @@
 import { LENIENTLY, type Decoding } from '../../kube/conform.ts';
 import { dropsSpecialModeBits, NEWEST_IGNITION_3_MINOR, type Release } from '../releases.ts';
-import { decode, withoutEmpty } from './decode.ts';
+import { decodeIgnition, withoutEmpty } from './decode.ts';
 import { spec3Layout, type Ignition } from './layout.ts';
 import { spec2Layout, type Spec2 } from './spec-2-layout.ts';
 import { toSpec3, withoutDuplicates } from './spec-2.ts';
@@ -21,13 +21,14 @@ export interface ReadIgnition {
 
 /** Reads on after a bad version, so that mending it uncovers no faults that seem new. */
 export function parseIgnition(value: unknown, decoding: Decoding = LENIENTLY): ParsedIgnition {
-  const version = decode(value, { ignition: { version: 'string' } }, LENIENTLY).ignition?.version;
+  const version = decodeIgnition(value, { ignition: { version: 'string' } }, LENIENTLY).ignition
+    ?.version;
   const [, major, minor = NEWEST_IGNITION_3_MINOR] = (
     /^(\d+)\.(\d+)/.exec(version ?? '') ?? []
   ).map(Number);
   return major === 2
-    ? { version, major, minor, config: decode(value, spec2Layout(minor), decoding) }
-    : { version, major: 3, minor, config: decode(value, spec3Layout(minor), decoding) };
+    ? { version, major, minor, config: decodeIgnition(value, spec2Layout(minor), decoding) }
+    : { version, major: 3, minor, config: decodeIgnition(value, spec3Layout(minor), decoding) };
 }
 
 /** A MachineConfig's `spec.config`, converted to spec 3 as MCO converts it. It judges nothing. */

@@ -9,23 +9,23 @@ export const IMAGE_CONFIG_NAME = 'cluster';
 export const USUAL_PAYLOAD = 'quay.io/openshift-release-dev/ocp-release';
 
 /** A registry or repository, and the place that names it. */
-export interface Entry {
+export interface ListedScope {
   readonly scope: string;
   readonly object: Origin;
   readonly field: string;
 }
 
 export interface ImageConfig extends Origin {
-  readonly allowed: readonly Entry[];
-  readonly blocked: readonly Entry[];
-  readonly insecure: readonly Entry[];
+  readonly allowed: readonly ListedScope[];
+  readonly blocked: readonly ListedScope[];
+  readonly insecure: readonly ListedScope[];
   readonly search: readonly string[] | undefined;
   readonly internalRegistry: string;
 }
 
 export interface MirrorRule {
-  readonly source: Entry;
-  readonly mirrors: readonly Entry[];
+  readonly source: ListedScope;
+  readonly mirrors: readonly ListedScope[];
   readonly neverContactSource: boolean;
   readonly pull: 'digest-only' | 'tag-only';
 }
@@ -38,7 +38,7 @@ export interface MirrorSet extends Origin {
 /** A ClusterImagePolicy or an ImagePolicy. */
 export interface ImagePolicy extends Origin {
   readonly namespace: string;
-  readonly scopes: readonly Entry[];
+  readonly scopes: readonly ListedScope[];
 }
 
 /** All that MCO reads to write the registry files. It takes them together, or not at all. */
@@ -47,7 +47,7 @@ export interface Registries {
   readonly mirrorSets: readonly MirrorSet[];
   /** The release's image, from the ClusterVersion. */
   readonly payload: string | undefined;
-  readonly policyScopes?: readonly Entry[];
+  readonly policyScopes?: readonly ListedScope[];
 }
 
 const scopes = list(text);
@@ -67,7 +67,7 @@ export function readImageConfig(object: KubeObject): ImageConfig {
   const { spec, status } = read(imageShape, object, 'the Image config');
   const origin = originOf(object);
   const sources = spec.registrySources;
-  const listed = (key: `${'allowed' | 'blocked' | 'insecure'}Registries`): Entry[] =>
+  const listed = (key: `${'allowed' | 'blocked' | 'insecure'}Registries`): ListedScope[] =>
     entries(origin, `spec.registrySources.${key}`, sources[key]);
   return {
     ...origin,
@@ -123,6 +123,6 @@ function originOf({ kind, metadata }: KubeObject): Origin {
   return { kind, name: metadata.name };
 }
 
-function entries(object: Origin, field: string, values: readonly string[]): Entry[] {
+function entries(object: Origin, field: string, values: readonly string[]): ListedScope[] {
   return values.map((scope, index) => ({ scope, object, field: `${field}[${index}]` }));
 }

@@ -1,5 +1,5 @@
 import { since, type ReleaseTest } from '../releases.ts';
-import { mirrorRulesOf, type Entry, type MirrorRule, type Registries } from './config.ts';
+import { mirrorRulesOf, type ListedScope, type MirrorRule, type Registries } from './config.ts';
 import { pullPolicyOf } from './pull-policy.ts';
 import { enclosingSource, mergedMirrors } from './registries-conf.ts';
 import { covers, isRepository, isValidScope, isWildcard, isWildcardHost } from './scope.ts';
@@ -21,9 +21,9 @@ export interface Freeze {
     | 'payload-blocked-twice'
     | 'policy-not-allowed'
     | 'policy-blocked';
-  readonly entry: Entry;
+  readonly entry: ListedScope;
   /** What the entry is at odds with, if it would be fine alone. */
-  readonly other?: Entry | undefined;
+  readonly other?: ListedScope | undefined;
   /** Set if only some releases give up. */
   readonly rejectedBy?: ReleaseTest | undefined;
 }
@@ -48,7 +48,7 @@ export function freezesOf(registries: Registries): Freeze[] {
 }
 
 function ruleFreezes({ source, mirrors, neverContactSource }: MirrorRule): Freeze[] {
-  const malformed = (cause: Freeze['cause'], entry: Entry): Freeze[] => {
+  const malformed = (cause: Freeze['cause'], entry: ListedScope): Freeze[] => {
     if (isRepository(entry.scope)) return [];
     const always = entry.scope === '' || entry.scope.includes('*');
     return [{ cause, entry, rejectedBy: always ? undefined : checksFormat }];
@@ -69,7 +69,7 @@ function ruleFreezes({ source, mirrors, neverContactSource }: MirrorRule): Freez
 
 /** One for each rule that forbids a source which another leaves open, and the other way round. */
 function conflicts(rules: readonly MirrorRule[]): Freeze[] {
-  const sourcesWhere = (never: boolean): Map<string, Entry> =>
+  const sourcesWhere = (never: boolean): Map<string, ListedScope> =>
     new Map(
       rules
         .filter(({ neverContactSource }) => neverContactSource === never)
@@ -83,7 +83,7 @@ function conflicts(rules: readonly MirrorRule[]): Freeze[] {
 }
 
 /** MCO would copy the source's mirrors to the entry, and cannot do that from a wildcard. */
-function underWildcards(rules: readonly MirrorRule[], entries: readonly Entry[]): Freeze[] {
+function underWildcards(rules: readonly MirrorRule[], entries: readonly ListedScope[]): Freeze[] {
   if (!rules.some(({ source }) => isWildcard(source.scope))) return [];
   const mirrored = mergedMirrors(rules);
   return entries.flatMap((entry): Freeze[] => {

@@ -1,5 +1,5 @@
-import { USUAL_PAYLOAD, type Entry, type Registries } from './config.ts';
-import { digestMirrorsOf, pullPolicyOf, registriesConfOf, rejection } from './pull-policy.ts';
+import { USUAL_PAYLOAD, type ListedScope, type Registries } from './config.ts';
+import { digestMirrorsOf, pullPolicyOf, registryTablesOf, rejection } from './pull-policy.ts';
 import { closest, repositoryOf } from './scope.ts';
 
 const USUAL_COMPONENTS = 'quay.io/openshift-release-dev/ocp-v4.0-art-dev';
@@ -14,7 +14,7 @@ export interface OwnRepository {
 
 export interface RefusedRepository extends OwnRepository {
   /** The blocked entry that covers it. With none, it is missing from what is allowed. */
-  readonly by?: Entry | undefined;
+  readonly by?: ListedScope | undefined;
   /** A mirror of it is let through. That is unlikely to help: a node judges the image's own name. */
   readonly mirrorAccepted: boolean;
 }
@@ -43,7 +43,7 @@ export function refusedRepositories(
   return repositories.flatMap((repository) => {
     const rejected = rejection(policy, repository.name);
     if (!rejected) return [];
-    const mirrors = digestMirrorsOf(registriesConfOf(registries), repository.name);
+    const mirrors = digestMirrorsOf(registryTablesOf(registries), repository.name);
     const mirrorAccepted = mirrors.some((mirror) => !rejection(policy, mirror));
     return [{ ...repository, ...rejected, mirrorAccepted }];
   });
@@ -51,7 +51,7 @@ export function refusedRepositories(
 
 /** The source that forbids a pull from this repository, if no mirror serves it by digest instead. */
 export function closedSourceOf(registries: Registries, repository: string): string | undefined {
-  const conf = registriesConfOf(registries);
+  const conf = registryTablesOf(registries);
   const registry = closest(conf, ({ scope }) => scope, repository);
   const closed = registry?.blocked && digestMirrorsOf(conf, repository).length === 0;
   return closed ? registry.scope : undefined;

@@ -1,18 +1,18 @@
 import { memoize } from '../../kube/memoize.ts';
-import { mirrorRulesOf, USUAL_PAYLOAD, type Entry, type Registries } from './config.ts';
+import { mirrorRulesOf, USUAL_PAYLOAD, type ListedScope, type Registries } from './config.ts';
 import { registriesConf, type Registry } from './registries-conf.ts';
 import { closest, covers, isWildcard, repositoryOf } from './scope.ts';
 
 /** The Image config's two lists, once MCO has made room in them for the release's own image. */
 export interface PullPolicy {
   /** Blocked entries that MCO ignores, since they cover the payload and it has no mirror. */
-  readonly dropped: readonly Entry[];
+  readonly dropped: readonly ListedScope[];
   /** Blocked entries that cover a mirrored payload. Each adds the payload to `accepted`. */
-  readonly aroundPayload: readonly Entry[];
+  readonly aroundPayload: readonly ListedScope[];
   /** What registries.conf blocks. */
-  readonly blocked: readonly Entry[];
+  readonly blocked: readonly ListedScope[];
   /** What policy.json rejects, and what it accepts. */
-  readonly rejected: readonly Entry[];
+  readonly rejected: readonly ListedScope[];
   readonly accepted: readonly string[];
   readonly rejectsTheRest: boolean;
 }
@@ -31,7 +31,7 @@ export const pullPolicyOf = memoize((registries: Registries): PullPolicy => {
   return { dropped, aroundPayload, blocked, rejected, accepted, rejectsTheRest };
 });
 
-export const registriesConfOf = memoize((registries: Registries): Registry[] =>
+export const registryTablesOf = memoize((registries: Registries): Registry[] =>
   registriesConf(
     mirrorRulesOf(registries),
     pullPolicyOf(registries).blocked,
@@ -40,7 +40,10 @@ export const registriesConfOf = memoize((registries: Registries): Registry[] =>
 );
 
 /** Whether policy.json turns down an image of this repository, and by which entry if by one. */
-export function rejection(policy: PullPolicy, repository: string): { by?: Entry } | undefined {
+export function rejection(
+  policy: PullPolicy,
+  repository: string,
+): { by?: ListedScope } | undefined {
   const scopes = [
     ...policy.rejected.map((by) => ({ scope: by.scope, by })),
     // An entry with a tag or digest may name the very image, so it gets the benefit of the doubt.

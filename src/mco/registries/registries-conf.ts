@@ -1,8 +1,8 @@
-import type { Entry, MirrorRule } from './config.ts';
+import type { ListedScope, MirrorRule } from './config.ts';
 import { mirrorOrder } from './mirror-order.ts';
 import { covers, isWildcard } from './scope.ts';
 
-export interface Mirror {
+export interface RegistryMirror {
   readonly location: string;
   readonly pull: MirrorRule['pull'];
   readonly insecure: boolean;
@@ -13,16 +13,16 @@ export interface Registry {
   readonly scope: string;
   readonly blocked: boolean;
   readonly insecure: boolean;
-  readonly mirrors: readonly Mirror[];
+  readonly mirrors: readonly RegistryMirror[];
 }
 
 /** The tables that MCO writes to registries.conf, in its order. */
 export function registriesConf(
   rules: readonly MirrorRule[],
-  blocked: readonly Entry[],
-  insecure: readonly Entry[],
+  blocked: readonly ListedScope[],
+  insecure: readonly ListedScope[],
 ): Registry[] {
-  const isIn = (entries: readonly Entry[], scope: string): boolean =>
+  const isIn = (entries: readonly ListedScope[], scope: string): boolean =>
     entries.some((entry) => covers(entry.scope, scope));
   const mirrored = mergedMirrors(rules);
   const closed = new Set(
@@ -47,7 +47,7 @@ export function hasRealMirror({ source, mirrors }: MirrorRule): boolean {
   return mirrors.some(({ scope }) => scope !== source.scope);
 }
 
-type Mirrors = Omit<Mirror, 'insecure'>[];
+type Mirrors = Omit<RegistryMirror, 'insecure'>[];
 
 /** By source: those mirrored by digest in alphabetical order, then those mirrored only by tag. */
 export function mergedMirrors(rules: readonly MirrorRule[]): Map<string, Mirrors> {

@@ -20,7 +20,7 @@ import type { ContentRule } from './content-rule.ts';
 const NOT_SELECTED = 'It does no harm while no pool selects this MachineConfig.';
 
 /** A MachineConfig and where it takes effect. */
-export interface Placed {
+export interface ConfigInPools {
   readonly object: KubeObject;
   /** Undefined if pools cannot be read. */
   readonly pools: readonly Pool[] | undefined;
@@ -31,21 +31,21 @@ export interface Placed {
   readonly context: Context;
 }
 
-type Validate = (placed: Placed, found: FieldFindings) => void | Promise<void>;
+type Validate = (placed: ConfigInPools, found: FieldFindings) => void | Promise<void>;
 
 /** Applies a validator to the MachineConfigs that people write. */
 export function machineConfigObjects(
   validate: Validate,
   { evenIfInactive = false } = {},
 ): Required<NonNullable<ContentRule['objects']>> {
-  const findingsOf = async (placed: Placed): Promise<Finding[]> => {
+  const findingsOf = async (placed: ConfigInPools): Promise<Finding[]> => {
     // A rendered config is MCO's output, and re-creating one is a repair.
     if (isRenderedConfig(placed.object.metadata)) return [];
     const found = new FieldFindings({ versions: await versionsOf(placed.view, placed.context) });
     await validate(placed, found);
     return found.all;
   };
-  const weighed = ({ active }: Placed, findings: Finding[]): Finding[] =>
+  const weighed = ({ active }: ConfigInPools, findings: Finding[]): Finding[] =>
     findings.map((finding) =>
       active || evenIfInactive || finding.severity !== 'error'
         ? finding
@@ -79,7 +79,7 @@ export function machineConfigObjects(
   };
 }
 
-async function place(object: KubeObject, view: View, context: Context): Promise<Placed> {
+async function place(object: KubeObject, view: View, context: Context): Promise<ConfigInPools> {
   const { labels } = object.metadata;
   const selecting = (await unlessCannotTell(view.list(pools)))
     ?.list()
@@ -89,7 +89,7 @@ async function place(object: KubeObject, view: View, context: Context): Promise<
 }
 
 /** A relabel can carry a stored fault into a pool that did not have it. */
-function reachesFurther(now: Placed, old: Placed, { source }: Context): boolean {
+function reachesFurther(now: ConfigInPools, old: ConfigInPools, { source }: Context): boolean {
   const had = old.pools?.map(({ name }) => name) ?? [];
   const [role, oldRole] = [now, old].map(({ object }) => object.metadata.labels[ROLE_LABEL]);
   return (

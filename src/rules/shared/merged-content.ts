@@ -16,7 +16,7 @@ import { ALREADY_THERE, FieldFindings } from '../validation/field-findings.ts';
 import {
   configsIn,
   faultsOfMerge,
-  fieldOf,
+  fieldOfFault,
   refuseMergedFault,
   showsOnlyInMerge,
 } from '../validation/machine-config/merged.ts';
@@ -25,7 +25,7 @@ import {
   MAY_BE_SUPPLIED,
   refuseBadSources,
 } from '../validation/machine-config/sources.ts';
-import type { Placed } from './machine-config-content.ts';
+import type { ConfigInPools } from './machine-config-content.ts';
 
 /**
  * The faults of what some MachineConfigs merge into. They rest on no other config overriding the
@@ -46,7 +46,7 @@ async function confirmedFaults(
 
 /** Judges a config's own bad sources by whether one of them reaches a node. */
 export async function validateSources(
-  { object, pools: selecting, view, context }: Placed,
+  { object, pools: selecting, view, context }: ConfigInPools,
   found: FieldFindings,
 ): Promise<void> {
   const sources = badSourcesOf(object);
@@ -90,7 +90,11 @@ export async function reviewMerge(context: ReviewContext): Promise<Finding[]> {
       const others = configsIn(fault).filter((other) => kind === pools || other !== name);
       refuseMergedFault(
         fault,
-        { field: written ? fieldOf(object, fault) : undefined, others, excuse: excuseFor(fault) },
+        {
+          field: written ? fieldOfFault(object, fault) : undefined,
+          others,
+          excuse: excuseFor(fault),
+        },
         found,
       );
     }
@@ -113,7 +117,7 @@ function hasPartIn(fault: PlannedFault, plan: PoolPlan, { change }: ReviewContex
   if (configs.includes(name)) return isWritten && showsOnlyInMerge(fault, change.object);
   // These name the largest entry and the unreadable version, which may be another config's.
   if (fault.type === 'too-large') return isWritten && !fault.stored;
-  if (fault.type === 'unreadable-registries' && fieldOf(change.object, fault)) return true;
+  if (fault.type === 'unreadable-registries' && fieldOfFault(change.object, fault)) return true;
   // It overrode the file, and no longer does.
   const writers = plan.configs?.before.entries['storage.files'].get(fault.path)?.from;
   return !fault.stored && (writers?.includes(name) ?? false);
@@ -162,7 +166,7 @@ export async function auditMerges(view: View, context: Context): Promise<Finding
     if (!object || !showsOnlyInMerge(fault, object)) return [];
     const found = new FieldFindings({ versions });
     const others = configsIn(fault).filter((other) => other !== name);
-    refuseMergedFault(fault, { field: fieldOf(object, fault), others }, found);
+    refuseMergedFault(fault, { field: fieldOfFault(object, fault), others }, found);
     return about(machineConfigs, { name }, found.all);
   });
   return (await Promise.all(perFault)).flat();

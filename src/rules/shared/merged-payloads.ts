@@ -8,7 +8,7 @@ import type { Context } from '../rule.ts';
 import {
   configsIn,
   faultsOfMerge,
-  fieldOf,
+  fieldOfFault,
   refuseMergedFault,
   showsOnlyInMerge,
 } from '../validation/machine-config/merged.ts';
@@ -36,7 +36,7 @@ export function checkMergedPayloads(config: NodePoolConfig, context: Context): F
         if (!configsIn(fault).includes(digested.name) || !showsOnlyInMerge(fault, content)) {
           continue;
         }
-        const field = fieldOf(content, fault);
+        const field = fieldOfFault(content, fault);
         // Only its own paths are quoted: the others may be in another ConfigMap.
         refuseMergedFault(
           { type: fault.type, from: [], path: field ? fault.path : '' },

@@ -5,7 +5,7 @@ import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { isEmpty, isInvalid, selects } from '../../kube/selector.ts';
 import type { Generator } from '../../mco/generated/generated-config.ts';
-import { overridesAmong, type SettingsByFile } from '../../mco/generated/overrides.ts';
+import { lostSettingsAmong, type SettingsByFile } from '../../mco/generated/lost-settings.ts';
 import {
   isPastLimit,
   selectedPools,
@@ -22,12 +22,12 @@ import { versionsOf } from '../../view/versions.ts';
 import { WRITES, type Context, type ReviewContext, type Rule } from '../rule.ts';
 import { FieldFindings } from '../validation/field-findings.ts';
 import {
-  overrideFinding,
+  lostSettingsFinding,
   refuseOneTooMany,
   validatePoolSelector,
   warnOfNoPool,
 } from '../validation/pool-scoped-config.ts';
-import { Refusals, type RefusalEffect } from '../validation/refusal.ts';
+import { Refusals, type RefusalConsequence } from '../validation/refusal.ts';
 import { contentRule, reviewContent } from './content-rule.ts';
 import { inDocuments } from './payloads.ts';
 
@@ -86,7 +86,7 @@ async function inspect(
   // Where pools cannot be read, the built-in ones are still there.
   const known = (await unlessCannotTell(knownPools(view))) ?? BUILT_IN;
   const selected = selectedPools(config, known);
-  const refusing = (effect: RefusalEffect): Refusals =>
+  const refusing = (effect: RefusalConsequence): Refusals =>
     new Refusals(findings, config.kind, onRelease(effect, versions));
   validatePoolSelector(config, refusing('stops-every-pool'));
   const reachesAPool = selected.length > 0 || stopsEveryPool(config);
@@ -106,9 +106,9 @@ async function inspect(
     if (configs.some((each) => each.name === config.name && isPastLimit(each))) {
       refuseOneTooMany(config, refusals);
     }
-    return overridesAmong(rule.generator, configs, all, rule.settingsByFile)
+    return lostSettingsAmong(rule.generator, configs, all, rule.settingsByFile)
       .filter(({ winner, loser }) => loser === config.name || (before && winner === config.name))
-      .map((override) => overrideFinding(config, override));
+      .map((override) => lostSettingsFinding(config, override));
   };
   const placed = await inspectPlace().catch(asCannotTell);
   const inCluster = hasCluster && (await rule.inspectInCluster?.(config, view).catch(asCannotTell));
@@ -145,7 +145,7 @@ function stopsEveryPool({ poolSelector }: PoolScopedConfig): boolean {
   return isEmpty(poolSelector) || isInvalid(poolSelector);
 }
 
-function onRelease(effect: RefusalEffect, versions: readonly string[]): RefusalEffect {
+function onRelease(effect: RefusalConsequence, versions: readonly string[]): RefusalConsequence {
   const isOld = certaintyOf(({ number }) => number < RENDERER_WAITS, versions) !== 'none';
   return isOld ? 'ignored' : effect;
 }

@@ -1,6 +1,6 @@
 import type { Pool } from '../../kinds/pools.ts';
 import { isEmpty, requirementsOf } from '../../kube/selector.ts';
-import type { Override } from '../../mco/generated/overrides.ts';
+import type { LostSettings } from '../../mco/generated/lost-settings.ts';
 import { MAX_SUFFIX, type PoolScopedConfig } from '../../mco/generated/pool-scoped-config.ts';
 import { shellQuote } from '../../text/escape.ts';
 import { named, sample } from '../../text/phrases.ts';
@@ -48,9 +48,9 @@ export function refuseOneTooMany({ kind }: PoolScopedConfig, refusals: Refusals)
 }
 
 /** @param subject The config that the finding is about, which is one of the two. */
-export function overrideFinding(
+export function lostSettingsFinding(
   { kind, name: subject }: PoolScopedConfig,
-  { winner, loser, settings, pools }: Override,
+  { winner, loser, settings, pools }: LostSettings,
 ): Finding {
   const [where, what] = [named('MachineConfigPool', pools), sample(settings, shellQuote)];
   const message =

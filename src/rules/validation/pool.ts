@@ -19,12 +19,12 @@ export interface Members {
 }
 
 /** What a pool is judged against. */
-export interface Surroundings extends Members {
+export interface PoolContents extends Members {
   /** It selects somebody's own copy of the base configs, with a kubelet in it. */
   readonly hasOwnBase: boolean;
 }
 
-export function validatePool(pool: Pool, around: Surroundings, findings: FieldFindings): void {
+export function validatePool(pool: Pool, around: PoolContents, findings: FieldFindings): void {
   validateNodeSelector(pool, around, findings);
   validateConfigSelector(pool, around, findings);
   validateMaxUnavailable(pool, around, findings);
@@ -54,7 +54,7 @@ function selectsRole({ machineConfigSelector }: Pool, role: string): boolean {
 
 function validateNodeSelector(
   pool: Pool,
-  { masters }: Surroundings,
+  { masters }: PoolContents,
   findings: FieldFindings,
 ): void {
   const { nodeSelector } = pool;
@@ -78,7 +78,7 @@ function validateNodeSelector(
   }
 }
 
-function validateConfigSelector(pool: Pool, around: Surroundings, findings: FieldFindings): void {
+function validateConfigSelector(pool: Pool, around: PoolContents, findings: FieldFindings): void {
   const selector = pool.machineConfigSelector;
   const remedy = roleSelectorRemedy(pool);
   const warn = (problem: string): void => {
@@ -109,7 +109,7 @@ function validateConfigSelector(pool: Pool, around: Surroundings, findings: Fiel
 }
 
 function withoutBaseConfigs(
-  { nodes, hasOwnBase }: Surroundings,
+  { nodes, hasOwnBase }: PoolContents,
   selectsByRole: boolean,
 ): [severity: 'error' | 'warning', consequence: string] {
   if (hasOwnBase) return ['warning', 'upgrades will not update what its nodes run'];
@@ -121,7 +121,7 @@ function withoutBaseConfigs(
   return ['error', 'its nodes would lose their kubelet'];
 }
 
-function validateMaxUnavailable(pool: Pool, around: Surroundings, findings: FieldFindings): void {
+function validateMaxUnavailable(pool: Pool, around: PoolContents, findings: FieldFindings): void {
   const field = 'spec.maxUnavailable';
   const value = String(pool.maxUnavailable);
   const amount = parseMaxUnavailable(pool.maxUnavailable);

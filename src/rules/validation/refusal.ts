@@ -9,7 +9,7 @@ const EFFECTS = {
   'no-pool-yet': 'and a pool that it comes to select will stop rendering',
   ignored: 'and ignores all of it',
 };
-export type RefusalEffect = keyof typeof EFFECTS;
+export type RefusalConsequence = keyof typeof EFFECTS;
 
 /** Words what MCO refuses in one object. That is an error only if it stops something. */
 export class Refusals {
@@ -24,7 +24,7 @@ export class Refusals {
   constructor(
     readonly findings: FieldFindings,
     private readonly kind: string,
-    private readonly effect: RefusalEffect,
+    private readonly effect: RefusalConsequence,
   ) {}
 
   add(field: string, problem: string, remedy: string, details?: Details): void {

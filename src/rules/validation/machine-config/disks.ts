@@ -7,7 +7,7 @@ import {
   isAtLeast,
   pluck,
   refuseDuplicates,
-  type Entry,
+  type AtField,
   type Written,
 } from './written.ts';
 
@@ -61,7 +61,7 @@ export function validateLabel(
 }
 
 function validatePartitions(
-  partitions: readonly Entry<Partition>[],
+  partitions: readonly AtField<Partition>[],
   findings: FieldFindings,
 ): void {
   const deletes = partitions.some(([{ shouldExist }]) => shouldExist === false);
@@ -96,7 +96,7 @@ function validatePartitions(
   }
 }
 
-function validatePartition([partition, field]: Entry<Partition>, findings: FieldFindings): void {
+function validatePartition([partition, field]: AtField<Partition>, findings: FieldFindings): void {
   const { label, guid, typeGuid, startMiB, sizeMiB } = partition;
   const described =
     Boolean(guid) || Boolean(typeGuid) || (label ?? startMiB ?? sizeMiB) !== undefined;
@@ -119,7 +119,7 @@ function validatePartition([partition, field]: Entry<Partition>, findings: Field
 }
 
 function validateFilesystem(
-  [filesystem, field]: Entry<StorageItem<'filesystems'>>,
+  [filesystem, field]: AtField<StorageItem<'filesystems'>>,
   written: Written,
   findings: FieldFindings,
 ): void {
@@ -139,7 +139,7 @@ function validateFilesystem(
 }
 
 function validateRaid(
-  [{ level = '', spares, devices }, field]: Entry<StorageItem<'raid'>>,
+  [{ level = '', spares, devices }, field]: AtField<StorageItem<'raid'>>,
   findings: FieldFindings,
 ): void {
   if (STRIPED_LEVELS.test(level)) {

@@ -5,12 +5,12 @@ import type { FieldFindings } from '../field-findings.ts';
 import { validateMode } from './modes.ts';
 import { validatePath } from './paths.ts';
 import { EMBED, validateResource } from './resources.ts';
-import { entriesOf, pluck, refuseDuplicates, type Entry, type Written } from './written.ts';
+import { entriesOf, pluck, refuseDuplicates, type AtField, type Written } from './written.ts';
 
 const STORAGE = `${CONFIG}.storage`;
 
 /** What Ignition calls nodes: the files, directories and links that take effect. */
-export function nodesOf({ config: { storage }, effectiveFiles }: Written): Entry<IgnitionNode>[] {
+export function nodesOf({ config: { storage }, effectiveFiles }: Written): AtField<IgnitionNode>[] {
   return [
     ...effectiveFiles,
     ...entriesOf(storage?.directories, `${STORAGE}.directories`),
@@ -56,7 +56,7 @@ export function validateFiles(written: Written, findings: FieldFindings): void {
   validateLinks(written, nodes, findings);
 }
 
-function validateOwners([node, field]: Entry<IgnitionNode>, findings: FieldFindings): void {
+function validateOwners([node, field]: AtField<IgnitionNode>, findings: FieldFindings): void {
   for (const key of ['user', 'group'] as const) {
     if (node[key]?.name && node[key].id !== undefined) {
       findings.error(`${field}.${key}`, 'has both an id and a name', 'Keep one of them.', {
@@ -68,7 +68,7 @@ function validateOwners([node, field]: Entry<IgnitionNode>, findings: FieldFindi
 
 function validateLinks(
   { config: { storage }, major }: Written,
-  nodes: readonly Entry<IgnitionNode>[],
+  nodes: readonly AtField<IgnitionNode>[],
   findings: FieldFindings,
 ): void {
   const links = entriesOf(storage?.links, `${STORAGE}.links`);

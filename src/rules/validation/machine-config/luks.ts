@@ -8,7 +8,7 @@ import {
   isAtLeast,
   pluck,
   refuseDuplicates,
-  type Entry,
+  type AtField,
   type Written,
 } from './written.ts';
 
@@ -44,7 +44,7 @@ function hasStockPin({ tang, tpm2, threshold }: Clevis): boolean {
 }
 
 function validateCustomPin(
-  [clevis, field]: Entry<Clevis>,
+  [clevis, field]: AtField<Clevis>,
   written: Written,
   findings: FieldFindings,
 ): void {
@@ -68,7 +68,7 @@ function validateCustomPin(
   }
 }
 
-function validateTang([clevis, field]: Entry<Clevis>, findings: FieldFindings): void {
+function validateTang([clevis, field]: AtField<Clevis>, findings: FieldFindings): void {
   const servers = entriesOf(clevis.tang, `${field}.tang`);
   for (const [{ url, thumbprint, advertisement }, at] of servers) {
     if (!isHttp(url)) {

@@ -11,7 +11,7 @@ import { holdsUrl, quote } from '../../../text/escape.ts';
 import { named } from '../../../text/phrases.ts';
 import type { FieldFindings } from '../field-findings.ts';
 import { EMBED } from './resources.ts';
-import { asWritten, type Entry, type Written } from './written.ts';
+import { asWritten, type AtField, type Written } from './written.ts';
 
 type FaultType = MergedFault['type'];
 
@@ -107,12 +107,12 @@ const filesByPath = memoize(
   ({ effectiveFiles }: Written) => new Map(effectiveFiles.map((entry) => [entry[0].path, entry])),
 );
 
-function fileIn(manifest: Unstructured, path: string): Entry<IgnitionFile> | undefined {
+function fileIn(manifest: Unstructured, path: string): AtField<IgnitionFile> | undefined {
   return filesByPath(asWritten(readSpec(manifest))).get(path);
 }
 
 /** Where a config has its part in a fault. Undefined if the file is another's. */
-export function fieldOf(manifest: Unstructured, fault: MergedFault): string | undefined {
+export function fieldOfFault(manifest: Unstructured, fault: MergedFault): string | undefined {
   if (fault.type === 'kernel-devel') return 'spec';
   if (fault.type === 'image-and-stream') return 'spec.osImageURL';
   const [, field] = fileIn(manifest, fault.path) ?? [];

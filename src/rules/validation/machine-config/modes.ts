@@ -6,7 +6,7 @@ import {
   NEWEST_IGNITION_3_MINOR,
 } from '../../../mco/releases.ts';
 import type { FieldFindings } from '../field-findings.ts';
-import { isAtLeast, type Entry, type Written } from './written.ts';
+import { isAtLeast, type AtField, type Written } from './written.ts';
 
 const CONSEQUENCES = {
   none: 'so MCO would refuse it',
@@ -16,7 +16,7 @@ const CONSEQUENCES = {
 
 /** A mode that every release in play refuses. */
 export function validateMode(
-  entry: Entry<IgnitionFile>,
+  entry: AtField<IgnitionFile>,
   written: Written,
   findings: FieldFindings,
 ): void {
@@ -46,7 +46,7 @@ function fateOf(
 }
 
 function refuse(
-  [{ mode = 0, path }, field]: Entry<IgnitionFile>,
+  [{ mode = 0, path }, field]: AtField<IgnitionFile>,
   dropped: keyof typeof CONSEQUENCES,
   findings: FieldFindings,
 ): void {

@@ -6,7 +6,7 @@ import {
   isAtLeast,
   pluck,
   refuseDuplicates,
-  type Entry,
+  type AtField,
   type Written,
 } from './written.ts';
 
@@ -55,7 +55,7 @@ export function isHttp(url = ''): boolean {
 
 /** A file's contents, or anything else that Ignition fetches. `path` names it in messages. */
 export function validateResource(
-  [resource, field]: Entry<IgnitionResource | undefined>,
+  [resource, field]: AtField<IgnitionResource | undefined>,
   written: Written,
   findings: FieldFindings,
   path?: string,

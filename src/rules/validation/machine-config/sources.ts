@@ -19,7 +19,7 @@ export interface BadSource {
   readonly field: string;
 }
 
-export interface Surroundings {
+export interface MergeOutcome {
   /** What is still wrong once it is merged with the others. Undefined if they cannot be read. */
   readonly merged: readonly MergedFault[] | undefined;
   /** MCO's own configs are among them. An entry with no source is a way to adjust their files. */
@@ -53,7 +53,7 @@ function faultOf(
 
 export function refuseBadSources(
   sources: readonly BadSource[],
-  { merged, complete, firstBoot }: Surroundings,
+  { merged, complete, firstBoot }: MergeOutcome,
   findings: FieldFindings,
 ): void {
   const surviving = new Set(merged?.filter(isAboutSource).map(({ path }) => path));

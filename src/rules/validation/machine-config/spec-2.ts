@@ -2,7 +2,7 @@ import { CONFIG } from '../../../mco/ignition/decode.ts';
 import type { Spec2, Spec2File, Spec2User } from '../../../mco/ignition/spec-2-layout.ts';
 import type { FieldFindings } from '../field-findings.ts';
 import { validatePath } from './paths.ts';
-import { entriesOf, type Entry } from './written.ts';
+import { entriesOf, type AtField } from './written.ts';
 
 const STORAGE = `${CONFIG}.storage`;
 const UNCONVERTIBLE = 'cannot be converted from Ignition 2, so MCO refuses it';
@@ -52,7 +52,7 @@ function validateAbsolute(path: string | undefined, field: string, findings: Fie
 }
 
 function validateNode(
-  [{ path, filesystem, append, overwrite }, field]: Entry<Spec2File>,
+  [{ path, filesystem, append, overwrite }, field]: AtField<Spec2File>,
   findings: FieldFindings,
 ): void {
   validateAbsolute(path, `${field}.path`, findings);
@@ -69,7 +69,7 @@ function validateNode(
   }
 }
 
-function validateUser([user, field]: Entry<Spec2User>, findings: FieldFindings): void {
+function validateUser([user, field]: AtField<Spec2User>, findings: FieldFindings): void {
   if (user.name !== 'core') {
     findings.error(`${field}.name`, 'is not core', 'MCO manages only the user core.', {
       value: user.name,

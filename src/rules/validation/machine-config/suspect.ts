@@ -6,11 +6,11 @@ import type { IgnitionFile, IgnitionNode } from '../../../mco/ignition/layout.ts
 import { readSpec, type Spec } from '../../../mco/spec.ts';
 import type { FieldFindings } from '../field-findings.ts';
 import { nodesOf } from './files.ts';
-import { faultsOfMerge, fieldOf, MERGE_FAULTS } from './merged.ts';
+import { faultsOfMerge, fieldOfFault, MERGE_FAULTS } from './merged.ts';
 import { warnOfLostNetwork } from './network.ts';
 import { locationOf, WRITE_ELSEWHERE } from './paths.ts';
 import { warnOfUnknownKeys } from './unknown-keys.ts';
-import { asWritten, type Entry } from './written.ts';
+import { asWritten, type AtField } from './written.ts';
 
 const STOCK_ACCOUNTS = [
   'root',
@@ -73,11 +73,11 @@ function warnOfFilesBeneathFiles({ spec }: Unstructured, findings: FieldFindings
   const alone = faultsOfMerge([digestConfig({ metadata: { name: '' }, spec })], []);
   for (const fault of alone.filter(({ type }) => type === 'beneath-file')) {
     const [problem, remedy] = MERGE_FAULTS[fault.type];
-    findings.error(fieldOf({ spec }, fault) ?? CONFIG, problem, remedy, { value: fault.path });
+    findings.error(fieldOfFault({ spec }, fault) ?? CONFIG, problem, remedy, { value: fault.path });
   }
 }
 
-function warnOfOwners([node, field]: Entry<IgnitionNode>, findings: FieldFindings): void {
+function warnOfOwners([node, field]: AtField<IgnitionNode>, findings: FieldFindings): void {
   for (const key of ['user', 'group'] as const) {
     const { id, name } = node[key] ?? {};
     if (!name || id !== undefined || STOCK_ACCOUNTS.includes(name)) continue;
@@ -91,7 +91,7 @@ function warnOfOwners([node, field]: Entry<IgnitionNode>, findings: FieldFinding
 }
 
 function warnOfLocation(
-  [{ path = '' }, field]: Entry<IgnitionFile>,
+  [{ path = '' }, field]: AtField<IgnitionFile>,
   findings: FieldFindings,
 ): void {
   const warn = (problem: string, remedy: string): void => {
@@ -107,7 +107,7 @@ function warnOfLocation(
 }
 
 function warnOfSyntax(
-  [{ path = '', contents }, field]: Entry<IgnitionFile>,
+  [{ path = '', contents }, field]: AtField<IgnitionFile>,
   { decoder }: Spec,
   findings: FieldFindings,
 ): void {

@@ -3,7 +3,7 @@ import { findUnitFlaw, MAX_LINE_BYTES, type UnitFlaw } from '../../../mco/igniti
 import { since } from '../../../mco/releases.ts';
 import type { FieldFindings } from '../field-findings.ts';
 import { nodesOf } from './files.ts';
-import { entriesOf, pluck, refuseDuplicates, type Entry, type Written } from './written.ts';
+import { entriesOf, pluck, refuseDuplicates, type AtField, type Written } from './written.ts';
 
 const UNIT_NAME =
   /\.(service|socket|device|mount|automount|swap|target|path|timer|snapshot|slice|scope)$/;
@@ -61,7 +61,7 @@ export function validateUnits(written: Written, findings: FieldFindings): void {
 }
 
 function validateContents(
-  [{ name, contents = '' }, field]: Entry<{
+  [{ name, contents = '' }, field]: AtField<{
     name?: string | undefined;
     contents?: string | undefined;
   }>,

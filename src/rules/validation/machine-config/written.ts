@@ -7,16 +7,16 @@ import type { Spec } from '../../../mco/spec.ts';
 import type { FieldFindings } from '../field-findings.ts';
 
 /** An entry of a list, and the path of its field. */
-export type Entry<T> = readonly [entry: T, field: string];
+export type AtField<T> = readonly [entry: T, field: string];
 
 /** A config in the shape of spec 3, with each entry at the index where its author will find it. */
 export interface Written {
   readonly major: 2 | 3;
   readonly minor: number;
   readonly config: Ignition;
-  readonly files: readonly Entry<IgnitionFile>[];
+  readonly files: readonly AtField<IgnitionFile>[];
   /** In spec 2 the last of a path's entries wins, and the others never reach a node. */
-  readonly effectiveFiles: readonly Entry<IgnitionFile>[];
+  readonly effectiveFiles: readonly AtField<IgnitionFile>[];
 }
 
 export const asWritten = memoize((spec: Spec): Written => {
@@ -35,20 +35,20 @@ export function isAtLeast({ major, minor }: Written, minorOfSpec3: number): bool
   return major === 3 && minor >= minorOfSpec3;
 }
 
-export function entriesOf<T>(list: readonly T[] | undefined, field: string): Entry<T>[] {
+export function entriesOf<T>(list: readonly T[] | undefined, field: string): AtField<T>[] {
   return (list ?? []).map((entry, index) => [entry, `${field}[${index}]`]);
 }
 
 /** One field of each entry. */
 export function pluck<T, Key extends keyof T & string>(
-  entries: readonly Entry<T>[],
+  entries: readonly AtField<T>[],
   key: Key,
-): Entry<T[Key]>[] {
+): AtField<T[Key]>[] {
   return entries.map(([entry, field]) => [entry[key], `${field}.${key}`]);
 }
 
 export function refuseDuplicates(
-  keys: readonly Entry<string | undefined>[],
+  keys: readonly AtField<string | undefined>[],
   findings: FieldFindings,
   { secret = false } = {},
 ): void {

@@ -1,6 +1,6 @@
 import {
   mirrorRulesOf,
-  type Entry,
+  type ListedScope,
   type ImageConfig,
   type Registries,
 } from '../../../mco/registries/config.ts';
@@ -39,7 +39,7 @@ function validateOwnImages(
 ): void {
   const policy = pullPolicyOf(registries);
   /** Where the refusal comes from, what that does to a repository, and how to undo it. */
-  const blame = (by: Entry | undefined, name: string): [Entry, string, string] => {
+  const blame = (by: ListedScope | undefined, name: string): [ListedScope, string, string] => {
     if (by) return [by, `covers ${quote(name)}`, 'Block only the repositories that you mean.'];
     const [sole] = policy.aroundPayload;
     if (image.allowed.length === 0 && sole) {

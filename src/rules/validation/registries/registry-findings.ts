@@ -1,10 +1,16 @@
 import type { Origin } from '../../../mco/generated/generated-config.ts';
-import type { Entry } from '../../../mco/registries/config.ts';
+import type { ListedScope } from '../../../mco/registries/config.ts';
 import { shellQuote } from '../../../text/escape.ts';
 import type { Finding } from '../../finding.ts';
 import { FieldFindings, type Details, type Wording } from '../field-findings.ts';
 
-type Report = (id: string, at: Entry, problem: string, remedy: string, details?: Details) => void;
+type Report = (
+  id: string,
+  at: ListedScope,
+  problem: string,
+  remedy: string,
+  details?: Details,
+) => void;
 
 /**
  * Collects what is wrong across the registry objects. The `id` says which harm a finding is about,
@@ -18,7 +24,7 @@ export class RegistryFindings {
   constructor(private readonly wordingFor: (object: Origin) => Wording) {}
 
   /** Where another entry is, for a message about `at`. */
-  place({ object, field }: Entry, at: Entry): string {
+  place({ object, field }: ListedScope, at: ListedScope): string {
     if (object === at.object) return field;
     const discreet = [object, at.object].some((each) => this.wordingFor(each).discreet);
     return discreet ? `another ${object.kind}` : `${object.kind} ${shellQuote(object.name)}`;

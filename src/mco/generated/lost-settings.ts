@@ -15,7 +15,7 @@ export type Settings = Readonly<Record<string, unknown>>;
 export type SettingsByFile = (config: PoolScopedConfig) => readonly (Settings | undefined)[];
 
 /** Settings of one config that have no effect, because a later config writes their file. */
-export interface Override {
+export interface LostSettings {
   readonly winner: string;
   readonly loser: string;
   readonly settings: readonly string[];
@@ -26,12 +26,12 @@ export interface Override {
 const ANY_SUPPORTED_RELEASE = Infinity;
 
 /** @param configs With their suffixes. */
-export function overridesAmong(
+export function lostSettingsAmong(
   generator: Generator,
   configs: readonly PoolScopedConfig[],
   pools: readonly Pool[],
   settingsByFile: SettingsByFile,
-): Override[] {
+): LostSettings[] {
   const generated = configs
     .filter((config) => !isPastLimit(config))
     .flatMap((config) =>
@@ -44,7 +44,7 @@ export function overridesAmong(
       })),
     );
 
-  const found = new Map<string, Override>();
+  const found = new Map<string, LostSettings>();
   for (const pool of pools) {
     const selected = generated.filter(({ labels }) => selects(pool.machineConfigSelector, labels));
     const inputs = inMergeOrder(selected, ANY_SUPPORTED_RELEASE);
