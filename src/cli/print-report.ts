@@ -1,4 +1,4 @@
-import type { Position, Report } from '../commands/report.ts';
+import type { FilePosition, Report } from '../commands/report.ts';
 import { PREFACE } from '../engine/describe.ts';
 import type { JudgedFinding } from '../engine/judge.ts';
 import { keyOf } from '../kube/object.ts';
@@ -84,9 +84,9 @@ export function describeTotals(report: Report): string {
 
 /** The keys of the JSON output, which programs rely on. */
 export type FindingJson = Pick<JudgedFinding, 'rule' | 'severity' | 'message' | 'remedy'> &
-  Position & { readonly object: Required<ObjectReference> };
+  FilePosition & { readonly object: Required<ObjectReference> };
 
-export function toJson(finding: JudgedFinding & Position): FindingJson {
+export function toJson(finding: JudgedFinding & FilePosition): FindingJson {
   const { rule, severity, outcome, remedy, file, line } = finding;
   const { kind = '', namespace = '', name = '' } = finding.object ?? {};
   const message = PREFACE[outcome] + finding.message;

@@ -2,7 +2,7 @@ import { CANNOT_TELL, type JudgedFinding, type Judgement } from '../engine/judge
 import { keyOf } from '../kube/object.ts';
 import { messageOf } from '../text/escape.ts';
 
-export interface Position {
+export interface FilePosition {
   readonly file?: string | undefined;
   readonly line?: number | undefined;
 }
@@ -23,11 +23,11 @@ export class Report {
   examined: Examined | undefined;
   /** Anything that was not checked means exit status 2 as well. */
   isStrict = false;
-  readonly #findings = new Map<string, JudgedFinding & Position>();
+  readonly #findings = new Map<string, JudgedFinding & FilePosition>();
   readonly #notChecked = new Map<string, Set<string>>();
 
   /** Errors first. */
-  get findings(): (JudgedFinding & Position)[] {
+  get findings(): (JudgedFinding & FilePosition)[] {
     return [...this.#findings.values()].sort(
       (a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'),
     );
@@ -51,7 +51,7 @@ export class Report {
     }
   }
 
-  add(finding: JudgedFinding & Position): void {
+  add(finding: JudgedFinding & FilePosition): void {
     const { rule, severity, outcome, object, message, file, line } = finding;
     if (severity !== CANNOT_TELL) {
       const identity = [rule, object?.kind, object && keyOf(object), message, file, line];

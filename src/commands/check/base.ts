@@ -9,28 +9,28 @@ import { isButane } from '../../view/files/templates.ts';
 import { isFragment } from './partial.ts';
 import { identityOf, type Proposal } from './proposals.ts';
 
-export interface Side {
+export interface Revision {
   readonly proposals: readonly Proposal[];
   /** The files, or parts of them, that gave no objects. */
   readonly unread: readonly Skipped[];
 }
 
 /** Those that stood for an object of the cluster. */
-export function storedBy({ proposals }: Side): Proposal[] {
+export function storedBy({ proposals }: Revision): Proposal[] {
   return proposals.filter(
     (each) => each.object && !each.skipped && each.intent !== 'delete' && !isFragment(each),
   );
 }
 
 /** Finds what the same file said of the same object. */
-export function earlierIn(base: Side | undefined): (now: Proposal) => KubeObject | undefined {
+export function earlierIn(base: Revision | undefined): (now: Proposal) => KubeObject | undefined {
   const placeOf = (each: Proposal): string => `${identityOf(each)} ${each.file.inside}`;
   const objects = new Map((base ? storedBy(base) : []).map((each) => [placeOf(each), each.object]));
   return (now) => objects.get(placeOf(now));
 }
 
 /** Tells whether a file is new, or differs from what it was. */
-export function changedSince(base: Side | undefined): (file: SourceFile) => boolean {
+export function changedSince(base: Revision | undefined): (file: SourceFile) => boolean {
   const textsByPath = new Map<string, Set<string | undefined>>();
   for (const { file } of base ? [...base.proposals, ...base.unread] : []) {
     textsByPath.set(file.inside, (textsByPath.get(file.inside) ?? new Set()).add(file.text));
@@ -42,7 +42,7 @@ export function changedSince(base: Side | undefined): (file: SourceFile) => bool
  * The objects that have left the manifests, in an order in which nothing goes before what uses it.
  * One that may have moved into a file that cannot be read is not taken as deleted.
  */
-export function removals(base: Side, now: Side): Proposal[] {
+export function removals(base: Revision, now: Revision): Proposal[] {
   const present = new Set(
     now.proposals
       .filter(({ intent }) => intent !== 'patch' && intent !== 'observe')

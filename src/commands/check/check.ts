@@ -9,12 +9,12 @@ import type { Manifest, Manifests } from '../../view/files/manifests.ts';
 import { Overlay, type Change } from '../../view/overlay.ts';
 import type { View } from '../../view/view.ts';
 import { Report } from '../report.ts';
-import { removals, storedBy, type Side } from './base.ts';
+import { removals, storedBy, type Revision } from './base.ts';
 import { account, unplanned } from './examined.ts';
 import { findingsOf, placedIn } from './findings.ts';
 import { identityOf, namespaceOf, propose, type Proposal } from './proposals.ts';
 import { standInCluster, withKindsOf } from './stand-in.ts';
-import { stepsFor, type Step } from './steps.ts';
+import { stepsFor, type ApplyStep } from './steps.ts';
 
 export interface CheckInput {
   readonly manifests: Manifests;
@@ -49,7 +49,7 @@ export interface Run {
 /** What the webhook would say if the manifests were applied, or deleted, one after another. */
 export async function check(input: CheckInput, options: CheckOptions): Promise<Run> {
   const { source, now, release } = options;
-  const { current, base } = sidesOf(input, options);
+  const { current, base } = revisionsOf(input, options);
   const proposals = [
     ...current.proposals,
     ...(base && !options.delete ? removals(base, current) : []),
@@ -79,20 +79,23 @@ export async function check(input: CheckInput, options: CheckOptions): Promise<R
   return run;
 }
 
-function sidesOf(input: CheckInput, options: CheckOptions): { current: Side; base?: Side } {
+function revisionsOf(
+  input: CheckInput,
+  options: CheckOptions,
+): { current: Revision; base?: Revision } {
   const named = [...input.manifests.manifests, ...(input.base?.manifests ?? [])]
     .filter(({ kind, placeholders }) => kind.namespaced && placeholders.length === 0)
     .map(namespaceOf);
   const namespace = options.namespace ?? named.find(Boolean) ?? 'default';
-  const sideOf = ({ manifests, skipped }: Manifests, deleting = false): Side => ({
+  const revisionOf = ({ manifests, skipped }: Manifests, deleting = false): Revision => ({
     unread: skipped,
     proposals: (deleting ? manifests.flatMap(undone) : manifests).map((each) =>
       propose(each, namespace),
     ),
   });
   return {
-    current: sideOf(input.manifests, options.delete),
-    base: input.base && sideOf(input.base),
+    current: revisionOf(input.manifests, options.delete),
+    base: input.base && revisionOf(input.base),
   };
 }
 
@@ -105,7 +108,7 @@ function undone(manifest: Manifest): Manifest[] {
 }
 
 /** What is being deleted must have been there, unless it was being deleted in the base too. */
-function standInFor(proposals: readonly Proposal[], base: Side | undefined): View {
+function standInFor(proposals: readonly Proposal[], base: Revision | undefined): View {
   const objectsOf = (some: readonly Proposal[]): KubeObject[] =>
     some.flatMap(({ object, skipped }) => (object && !skipped ? object : []));
   const deletes = ({ intent }: Proposal): boolean => intent === 'delete';
@@ -118,10 +121,14 @@ function standInFor(proposals: readonly Proposal[], base: Side | undefined): Vie
 }
 
 /** Each step is judged in a view that holds those before it. Returns the steps that were judged. */
-async function reviewInTurn(steps: readonly Step[], run: Run, policy: Policy): Promise<Step[]> {
+async function reviewInTurn(
+  steps: readonly ApplyStep[],
+  run: Run,
+  policy: Policy,
+): Promise<ApplyStep[]> {
   const view = new Overlay(run.before);
-  const written = new Map<string, Step>();
-  const inRun = (kind: string, ref: Named): Step | undefined =>
+  const written = new Map<string, ApplyStep>();
+  const inRun = (kind: string, ref: Named): ApplyStep | undefined =>
     written.get(identityOf({ kind: { kind }, ref }));
   const context = {
     ...run.context,
@@ -130,7 +137,7 @@ async function reviewInTurn(steps: readonly Step[], run: Run, policy: Policy): P
     mayQuote: (ref: Named) => inRun(configMaps.kind, ref) !== undefined,
   };
 
-  const examined: Step[] = [];
+  const examined: ApplyStep[] = [];
   for (const step of steps) {
     const { change, skipped } = step;
     written.set(identityOf(step), step);
@@ -138,7 +145,7 @@ async function reviewInTurn(steps: readonly Step[], run: Run, policy: Policy): P
       change && (await review(requestFor(change, context.now), view, policy, context));
     const findings = await findingsOf(step, decision?.findings ?? [], policy, context.now);
     // A fault in a payload is shown where it can be mended.
-    const placeOf = ({ object }: JudgedFinding): Step =>
+    const placeOf = ({ object }: JudgedFinding): ApplyStep =>
       (object && inRun(object.kind, object)) ?? step;
     run.report.addJudgement({
       findings: findings.map((finding) => placedIn(placeOf(finding), finding)),

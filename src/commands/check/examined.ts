@@ -7,15 +7,15 @@ import type { Skipped } from '../../view/files/manifests.ts';
 import { showsSign } from '../../view/files/signs.ts';
 import { isButane } from '../../view/files/templates.ts';
 import type { Report } from '../report.ts';
-import { changedSince, type Side } from './base.ts';
+import { changedSince, type Revision } from './base.ts';
 import { identityOf, JUDGED_KINDS } from './proposals.ts';
-import type { Step } from './steps.ts';
+import type { ApplyStep } from './steps.ts';
 
 interface Accounts {
-  readonly steps: readonly Step[];
-  readonly examined: readonly Step[];
-  readonly current: Side;
-  readonly base: Side | undefined;
+  readonly steps: readonly ApplyStep[];
+  readonly examined: readonly ApplyStep[];
+  readonly current: Revision;
+  readonly base: Revision | undefined;
   readonly isDelete: boolean | undefined;
 }
 
@@ -39,13 +39,17 @@ export function account(report: Report, accounts: Accounts): void {
   }
 
   const judged = examined.filter((step) => !absent.has(step));
-  const filesOf = (some: readonly (Step | Skipped)[]): number =>
+  const filesOf = (some: readonly (ApplyStep | Skipped)[]): number =>
     new Set(some.map(({ file }) => file.path)).size;
   report.examined = { objects: judged.length, files: filesOf(judged), leftOut: filesOf(skipped) };
 }
 
 /** What differs from the base and could not be made into a change whose effect is known. */
-export function unplanned(steps: readonly Step[], current: Side, base: Side | undefined): string[] {
+export function unplanned(
+  steps: readonly ApplyStep[],
+  current: Revision,
+  base: Revision | undefined,
+): string[] {
   const hasChanged = changedSince(base);
   const writes = steps.filter(({ intent }) => intent !== 'delete' && intent !== 'observe');
   const deletes = steps.filter(({ intent }) => intent === 'delete');
@@ -59,7 +63,7 @@ export function unplanned(steps: readonly Step[], current: Side, base: Side | un
 }
 
 /** A name is enough to delete an object, and does not say what the nodes lose. */
-function unseenDelete(step: Step): Skipped[] {
+function unseenDelete(step: ApplyStep): Skipped[] {
   const { change, file, line } = step;
   if (!change || change.object.spec || change.object.metadata.uid) return [];
   const reason = `it deletes ${identityOf(step)}, whose contents are not in sight`;
@@ -67,7 +71,7 @@ function unseenDelete(step: Step): Skipped[] {
 }
 
 /** Those that a later manifest of the same object replaces. */
-function superseded(writes: readonly Step[]): Skipped[] {
+function superseded(writes: readonly ApplyStep[]): Skipped[] {
   const applied = writes.filter(({ isOurs, skipped }) => isOurs && !skipped);
   const last = new Map(applied.map((step) => [identityOf(step), step]));
   return applied.flatMap((step) => {
@@ -79,7 +83,7 @@ function superseded(writes: readonly Step[]): Skipped[] {
 }
 
 /** What could not be read in the base, and has since changed or gone. */
-function lostFrom(base: Side | undefined, current: Side): Skipped[] {
+function lostFrom(base: Revision | undefined, current: Revision): Skipped[] {
   const hasChanged = changedSince(current);
   const paths = new Set(current.unread.map(({ file }) => file.inside));
   const skipped = [

@@ -2,17 +2,17 @@ import { CANNOT_TELL, judge, type JudgedFinding } from '../../engine/judge.ts';
 import { allows, readOverride } from '../../engine/override.ts';
 import { actionOf, type Policy } from '../../engine/policy.ts';
 import { RULE_OF_KIND } from '../../rules/validation/api-fields.ts';
-import type { Position } from '../report.ts';
+import type { FilePosition } from '../report.ts';
 import { holdsRegardless } from './partial.ts';
 import type { Proposal } from './proposals.ts';
-import type { Step } from './steps.ts';
+import type { ApplyStep } from './steps.ts';
 
 /** An installer is free to do what no running cluster can. */
 const ONLY_AFTER_INSTALL = 'machineconfig-irreconcilable';
 
 /** What the rules found in a step and what the API server would refuse, less what may not hold. */
 export async function findingsOf(
-  step: Step,
+  step: ApplyStep,
   reviewed: readonly JudgedFinding[],
   policy: Policy,
   now: Date,
@@ -31,7 +31,7 @@ export async function findingsOf(
 
 /** They stand under the kind's own rule, so that its action and its override apply to them. */
 async function judgeRefusals(
-  step: Step,
+  step: ApplyStep,
   policy: Policy,
   now: Date,
 ): Promise<readonly JudgedFinding[]> {
@@ -43,7 +43,7 @@ async function judgeRefusals(
   return (await judge([attempt], policy, { isOverridden })).findings;
 }
 
-export function placedIn(manifest: Proposal, finding: JudgedFinding): JudgedFinding & Position {
+export function placedIn(manifest: Proposal, finding: JudgedFinding): JudgedFinding & FilePosition {
   const { kind, ref, file } = manifest;
   const object = { kind: kind.kind, ...ref };
   return { ...finding, object, file: file.path, line: manifest.lineOf(finding.field) };

@@ -26,7 +26,7 @@ export function isFragment({ kind, intent, document }: Manifest): boolean {
 }
 
 /** So that it can be judged, a MachineConfig is taken to be in some pool, and to have a version. */
-export function completed(fragment: KubeObject): KubeObject {
+export function withAssumedFields(fragment: KubeObject): KubeObject {
   if (fragment.kind !== 'MachineConfig') return fragment;
   const metadata = { labels: { [ROLE_LABEL]: 'worker' } };
   return merged(
@@ -58,9 +58,11 @@ function merged(stored: unknown, wanted: unknown): unknown {
 }
 
 function isSameItem(stored: unknown, wanted: unknown): boolean {
-  const idOf = (item: unknown): unknown =>
+  const identifierOf = (item: unknown): unknown =>
     isRecord(item) && (item.name ?? item.path ?? item.device);
-  return idOf(wanted) ? idOf(wanted) === idOf(stored) : isDeepStrictEqual(stored, wanted);
+  return identifierOf(wanted)
+    ? identifierOf(wanted) === identifierOf(stored)
+    : isDeepStrictEqual(stored, wanted);
 }
 
 /** Whether a finding holds, whatever is later filled in or is there already. */

@@ -5,13 +5,13 @@ import type { Context } from '../../rules/rule.ts';
 import type { Skipped } from '../../view/files/manifests.ts';
 import type { Change } from '../../view/overlay.ts';
 import type { View } from '../../view/view.ts';
-import { earlierIn, type Side } from './base.ts';
-import { completed, isFragment, mergeInto } from './partial.ts';
+import { earlierIn, type Revision } from './base.ts';
+import { isFragment, mergeInto, withAssumedFields } from './partial.ts';
 import { identityOf, type Proposal } from './proposals.ts';
 import { replacing } from './replacing.ts';
 
 /** A proposal, with the request that it comes to against one cluster. */
-export interface Step extends Proposal {
+export interface ApplyStep extends Proposal {
   /** One that is `skipped` is judged for what it does show, and is never applied. */
   readonly change?: Change;
 }
@@ -21,14 +21,14 @@ export async function stepsFor(
   proposals: readonly Proposal[],
   view: View,
   source: Context['source'],
-  base: Side | undefined,
-): Promise<Step[]> {
+  base: Revision | undefined,
+): Promise<ApplyStep[]> {
   const rank = ({ intent, kind }: Proposal): number =>
     intent === 'delete' ? KINDS.length : KINDS.indexOf(kind);
   const earlierOf = earlierIn(base);
   const written = new Map<string, KubeObject>();
 
-  async function stepFor(proposal: Proposal, object: KubeObject): Promise<Step> {
+  async function stepFor(proposal: Proposal, object: KubeObject): Promise<ApplyStep> {
     if (proposal.intent === 'delete') return deleting(proposal, object, view);
     const earlier = earlierOf(proposal);
     const found = await unlessCannotTell(view.get(proposal.kind, proposal.ref));
@@ -40,9 +40,9 @@ export async function stepsFor(
     return writing(proposal, given, { stored, earlier, latest: written.get(identityOf(proposal)) });
   }
 
-  const steps: Step[] = [];
+  const steps: ApplyStep[] = [];
   for (const proposal of proposals.toSorted((a, b) => rank(a) - rank(b))) {
-    const step: Step = proposal.object ? await stepFor(proposal, proposal.object) : proposal;
+    const step: ApplyStep = proposal.object ? await stepFor(proposal, proposal.object) : proposal;
     if (step.change && !step.skipped) written.set(identityOf(step), step.change.object);
     steps.push(step);
   }
@@ -57,10 +57,10 @@ interface History {
   readonly latest: KubeObject | undefined;
 }
 
-function writing(proposal: Proposal, given: KubeObject, history: History): Step {
+function writing(proposal: Proposal, given: KubeObject, history: History): ApplyStep {
   const { kind, intent, file, line } = proposal;
   const { stored, earlier, latest = stored } = history;
-  const write = (object: KubeObject): Step => ({
+  const write = (object: KubeObject): ApplyStep => ({
     ...proposal,
     change: { kind, operation: stored ? 'UPDATE' : 'CREATE', object, oldObject: stored },
   });
@@ -69,10 +69,10 @@ function writing(proposal: Proposal, given: KubeObject, history: History): Step 
 
   const reason = `it is only a part of ${identityOf(proposal)}, and the rest is not in sight`;
   const skipped: Skipped = proposal.skipped ?? { file, line, reason, failsRun: false };
-  return { ...write(completed(given)), skipped };
+  return { ...write(withAssumedFields(given)), skipped };
 }
 
-async function deleting(proposal: Proposal, given: KubeObject, view: View): Promise<Step> {
+async function deleting(proposal: Proposal, given: KubeObject, view: View): Promise<ApplyStep> {
   const { kind, ref, skipped } = proposal;
   // A manifest has no uid and no owner. Where the stored object is not to be had, it must do.
   const object = await view.get(kind, ref).catch((error: unknown) => {

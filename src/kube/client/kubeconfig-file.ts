@@ -67,12 +67,12 @@ export function readKubeconfigFile(file: string): KubeconfigFile {
       contexts: config.contexts,
       currentContext: config.currentContext,
       clusters: config.clusters.map((cluster) => {
-        const extensions = named(clusters, cluster.name)?.cluster.extensions ?? [];
-        const forPlugin = named(extensions, 'client.authentication.k8s.io/exec');
+        const extensions = findByName(clusters, cluster.name)?.cluster.extensions ?? [];
+        const forPlugin = findByName(extensions, 'client.authentication.k8s.io/exec');
         return { ...cluster, pluginConfig: forPlugin?.extension };
       }),
       users: config.users.map((user) => {
-        const entry = named(users, user.name);
+        const entry = findByName(users, user.name);
         return entry ? withExtras(user, entry.user, folder) : user;
       }),
     };
@@ -82,7 +82,10 @@ export function readKubeconfigFile(file: string): KubeconfigFile {
 }
 
 /** The first of a name wins, which is also kubectl's rule for merging files. */
-export function named<T extends { name: string }>(all: readonly T[], name?: string): T | undefined {
+export function findByName<T extends { name: string }>(
+  all: readonly T[],
+  name?: string,
+): T | undefined {
   return all.find((entry) => entry.name === name);
 }
 

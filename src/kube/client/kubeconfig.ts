@@ -7,7 +7,7 @@ import { bufferFromFileOrString, KubeConfig } from '@kubernetes/client-node/dist
 import { quote } from '../../text/escape.ts';
 import { ExecPlugin } from './exec-plugin.ts';
 import {
-  named,
+  findByName,
   readKubeconfigFile,
   type ClusterEntry,
   type KubeconfigFile,
@@ -70,12 +70,12 @@ function chooseContext(
   const clusters = files.flatMap((file) => file.clusters);
   const users = files.flatMap((file) => file.users);
 
-  const context = named(contexts, currentContext);
-  const cluster = named(clusters, context?.cluster);
+  const context = findByName(contexts, currentContext);
+  const cluster = findByName(clusters, context?.cluster);
   if (!context || !cluster) {
     throw new Error(`the kubeconfig has no cluster for context ${quote(currentContext)}`);
   }
-  const user = userFor(cluster, named(users, context.user));
+  const user = userFor(cluster, findByName(users, context.user));
   const config = new ClientConfig();
   config.loadFromOptions({
     clusters: [withEnvironment(cluster, env)],

@@ -2,13 +2,13 @@ import { pipeline, Readable } from 'node:stream';
 import { extract } from 'tar-stream';
 import { messageOf } from '../../text/escape.ts';
 import { readAll, readText, refuseOversize, unpack, type Bytes } from './bytes.ts';
-import type { Entry } from './entries.ts';
+import type { FileEntry } from './entries.ts';
 
 const MAX_ENTRIES = 2_000_000;
 const MAX_UNPACKED_GIB = 64;
 
 /** Streams an archive's files. Nothing is written to disk, so no name in it can do harm. */
-export async function* entriesInArchive(path: string, archive: Bytes): AsyncGenerator<Entry> {
+export async function* entriesInArchive(path: string, archive: Bytes): AsyncGenerator<FileEntry> {
   const tar = extract();
   // A failure at any stage destroys `tar`, and so surfaces in the loop below.
   pipeline(archive, tar as unknown as NodeJS.WritableStream, () => undefined);

@@ -14,7 +14,7 @@ import {
   typeOf,
   type Document,
 } from './documents.ts';
-import { describeFileError, entriesAt, type Entry } from './entries.ts';
+import { describeFileError, entriesAt, type FileEntry } from './entries.ts';
 import { isTimestampFile, placeOf, type Place } from './layout.ts';
 import { admit } from './objects.ts';
 
@@ -50,7 +50,7 @@ class DumpReader {
   readonly #guestNodes: KubeObject[] = [];
   readonly #broken: string[] = [];
 
-  async read(entry: Entry): Promise<void> {
+  async read(entry: FileEntry): Promise<void> {
     if (isTimestampFile(entry.inside)) {
       this.#time.noteTimestampFile(await entry.text().catch(() => ''));
     }

@@ -7,7 +7,7 @@ import { entriesInArchive } from './archive.ts';
 import { readText, refuseOversize, unpack, type Bytes } from './bytes.ts';
 
 /** A file, wherever it lies. One in an archive can be read only until the next is asked for. */
-export interface Entry {
+export interface FileEntry {
   /** For messages. */
   readonly path: string;
   /** Below the folder or archive that was named; empty for a file that was named itself. */
@@ -18,18 +18,18 @@ export interface Entry {
 }
 
 /** An entry that has been read. */
-export interface SourceFile extends Pick<Entry, 'path' | 'inside'> {
+export interface SourceFile extends Pick<FileEntry, 'path' | 'inside'> {
   /** Undefined if it could not be opened. */
   readonly text: string | undefined;
 }
 
 /** What cannot be opened and has no extension may be a whole folder of manifests. */
-export function mayHoldObjects({ inside, isClosed = false }: Entry): boolean {
+export function mayHoldObjects({ inside, isClosed = false }: FileEntry): boolean {
   return !inside || /\.(ya?ml|json)(\.gz)?$/i.test(inside) || (isClosed && !extname(inside));
 }
 
 /** The files in a folder or an archive, or the one file. "-" is standard input. */
-export async function* entriesAt(given: string): AsyncGenerator<Entry> {
+export async function* entriesAt(given: string): AsyncGenerator<FileEntry> {
   if (given === '-' && process.stdin.isTTY) {
     throw new Error('"-" reads standard input, and nothing is piped in');
   }
@@ -44,7 +44,7 @@ export async function* entriesAt(given: string): AsyncGenerator<Entry> {
 }
 
 /** @param seen The folders already read, since a link may lead in a circle. */
-async function* walk(root: string, folder: string, seen: Set<string>): AsyncGenerator<Entry> {
+async function* walk(root: string, folder: string, seen: Set<string>): AsyncGenerator<FileEntry> {
   const path = join(root, folder);
   let children: Dirent[];
   try {
@@ -68,7 +68,7 @@ async function* walk(root: string, folder: string, seen: Set<string>): AsyncGene
   }
 }
 
-function closed(path: string, inside: string, cause: string): Entry {
+function closed(path: string, inside: string, cause: string): FileEntry {
   return { path, inside, isClosed: true, text: () => Promise.reject(new Error(cause)) };
 }
 

@@ -4,7 +4,7 @@ import type { Kind } from '../../kinds/kind.ts';
 import { machineConfigs } from '../../kinds/machine-configs.ts';
 import { nodes } from '../../kinds/nodes.ts';
 import { pools } from '../../kinds/pools.ts';
-import { mayHoldObjects, type Entry } from './entries.ts';
+import { mayHoldObjects, type FileEntry } from './entries.ts';
 
 /** What a file's place in a dump says about it. */
 export interface Place {
@@ -35,7 +35,7 @@ export function isTimestampFile(inside: string): boolean {
 }
 
 /** Undefined for a file that is not worth opening, which most of a dump is not. */
-export function placeOf(entry: Entry): Place | undefined {
+export function placeOf(entry: FileEntry): Place | undefined {
   const { inside } = entry;
   if (inside === '') return { guest: false, byHand: true };
   if (!mayHoldObjects(entry)) return undefined;

@@ -15,7 +15,7 @@ import {
   describeFileError,
   entriesAt,
   mayHoldObjects,
-  type Entry,
+  type FileEntry,
   type SourceFile,
 } from './entries.ts';
 import { patchFilesIn } from './kustomization.ts';
@@ -73,7 +73,7 @@ class ManifestReader {
 
   constructor(private readonly judged: readonly Kind[]) {}
 
-  async read(entry: Entry): Promise<void> {
+  async read(entry: FileEntry): Promise<void> {
     const { path, inside } = entry;
     const isWanted = mayHoldObjects(entry);
     if (!isWanted && !isTemplateFile(inside)) return;
