@@ -50,7 +50,7 @@ export function indexerOf<T extends Named>(
   records: Iterable<T> = [],
   served = true,
 ): Indexer<T> {
-  const indexer = new Indexer(kind.indexKeys, served);
+  const indexer = new Indexer<T>((record) => kind.indexKeys?.(record) ?? [], served);
   for (const record of records) indexer.put(record);
   return indexer;
 }
