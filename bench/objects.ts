@@ -14,7 +14,7 @@ function times<T>(length: number, make: (index: number) => T): T[] {
 }
 
 /** About 8 KB as the API server returns it. */
-export function node(index: number, current: string): ApiObject {
+export function node(index: number, current: string, role = 'worker'): ApiObject {
   const name = `worker-${index}.compute.example`;
   const mco = {
     currentConfig: current,
@@ -33,7 +33,7 @@ export function node(index: number, current: string): ApiObject {
   const labels = {
     'kubernetes.io/hostname': name,
     'kubernetes.io/os': 'linux',
-    'node-role.kubernetes.io/worker': '',
+    [`node-role.kubernetes.io/${role}`]: '',
     'topology.kubernetes.io/zone': `zone-${index % 3}`,
   };
   const time = '2026-01-01T00:00:00Z';

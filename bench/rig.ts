@@ -50,12 +50,13 @@ export class Rig {
     return rig;
   }
 
-  /** Every Node holds poolguard's config, except one for the peer's. */
+  /** Every Node is a worker on poolguard's config, except one that is on the peer's. */
   async growTo(size: number): Promise<void> {
     const first = this.nodes;
     await inParallel(size - first, async (offset) => {
-      const config = heldBy(first + offset === 0 ? 'peer' : 'poolguard');
-      const node = objects.node(first + offset, config);
+      const isPeers = first + offset === 0;
+      const config = heldBy(isPeers ? 'peer' : 'poolguard');
+      const node = objects.node(first + offset, config, isPeers ? 'peer' : 'worker');
       await create(this.plane.api, node);
       await create(this.plane.api, objects.machineConfigNode(node, config));
     });
