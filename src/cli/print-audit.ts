@@ -42,9 +42,14 @@ export function printAudit(audit: Audit, format: Format, collectedAt: Date | und
     ...findings.map(describeFinding),
     causes.length > 0 && listing(colour.bold('Not checked:'), causes),
     `Examined ${LIST.format(objects)}${asOf}.\n${describeTotals(report)}`,
-    upgrade && colour.bold(`Upgrade to ${upgrade.to}: ${upgrade.ready ? 'ready' : 'not ready'}`),
+    upgrade && colour.bold(verdictOn(upgrade, causes.length === 0)),
   ];
   console.log(blocks.filter(Boolean).join('\n\n'));
+}
+
+function verdictOn({ to, ready }: NonNullable<Audit['upgrade']>, checkedAll: boolean): string {
+  if (!ready) return `Upgrade to ${to}: not ready`;
+  return `Upgrade to ${to}${checkedAll ? '' : ', as far as could be checked'}: ready`;
 }
 
 function lineOf(pool: PoolState): string[] {

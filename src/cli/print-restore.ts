@@ -1,5 +1,5 @@
 import type { Comparison } from '../commands/restore/compare.ts';
-import { idOf, type Archived } from '../commands/restore/from-archive.ts';
+import { shortChecksum, type Archived } from '../commands/restore/from-archive.ts';
 import type { RestorePlan } from '../commands/restore/restore.ts';
 import { CannotTell } from '../kube/cannot-tell.ts';
 import { printable, shellQuote } from '../text/escape.ts';
@@ -50,7 +50,7 @@ function describeArchived({ copy, others, isOutdated }: Archived): string[] {
     ...(isOutdated ? ['A later version was only partly copied, and cannot be restored'] : []),
     ...others.map(
       (other) =>
-        `The config was changed. For the version of ${other.created}, add --copy ${idOf(other)}`,
+        `The config was changed. For the version of ${other.created}, add --copy ${shortChecksum(other)}`,
     ),
   ];
 }

@@ -1,8 +1,9 @@
+import { posix } from 'node:path';
 import type { Node } from '../kinds/nodes.ts';
 import { isDegraded } from './node-state.ts';
 
 /** The kinds of failure that the machine config daemon reports in a node's reason. */
-export type Family = keyof typeof SIGNS;
+type Family = keyof typeof SIGNS;
 
 export interface DaemonFailure {
   readonly family: Family | 'unknown';
@@ -66,6 +67,14 @@ export function failureOf(written: string): DaemonFailure {
   const family = (Object.keys(SIGNS) as Family[]).find((each) => SIGNS[each].test(reason));
   const match = family && SUBJECTS[family]?.exec(reason);
   return { family: family ?? 'unknown', subject: match ? (match[1] ?? match[0]) : undefined };
+}
+
+/** Whether the daemon was writing this file when it failed at `subject`. */
+export function wasWriting(file: string, subject: string): boolean {
+  // It makes the file's folders, writes a temporary file beside it, and renames that.
+  const temporary = posix.join(posix.dirname(file), `.${posix.basename(file)}`);
+  if (subject.startsWith(temporary)) return /^\d*$/.test(subject.slice(temporary.length));
+  return `${file}/`.startsWith(`${subject}/`);
 }
 
 /** The config that a degraded node could not fetch. Its annotations may not name it. */

@@ -26,6 +26,10 @@ export function isAvailable(node: Node): boolean {
   return !node.unschedulable && !unreadiness(node);
 }
 
+export function isDown(node: Node): boolean {
+  return unreadiness(node)?.type === 'Ready';
+}
+
 /** The condition that keeps the node controller from picking a node. */
 export function unreadiness(node: Node): NodeCondition | undefined {
   return failingConditions(node).find(({ type }) => NEEDED_FOR_UPDATE.includes(type));

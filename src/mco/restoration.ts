@@ -14,5 +14,6 @@ export function flawInCopy(copy: Unstructured): 'redacted' | 'hollow' | undefine
   const nulled = isRecord(config) && isRecord(config.storage) && config.storage.files === null;
   if (redacted || nulled) return 'redacted';
   const { storage, systemd, passwd } = ignition.config;
-  return (storage?.files ?? systemd?.units ?? passwd?.users) ? undefined : 'hollow';
+  const hasContents = [storage?.files, systemd?.units, passwd?.users].some((list) => list?.length);
+  return hasContents ? undefined : 'hollow';
 }

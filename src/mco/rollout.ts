@@ -5,6 +5,7 @@ import { maxUnavailableNodes } from './max-unavailable.ts';
 import {
   isAvailable,
   isDegraded,
+  isDown,
   isDraining,
   isUpdating,
   readinessChanged,
@@ -22,12 +23,12 @@ export const STEP_LIMIT_MS = 60 * MINUTE_MS;
  */
 export const GRACE_MS = 10 * MINUTE_MS;
 
-export type Step = 'draining' | 'rebooting' | 'applying';
+export type UpdateStep = 'draining' | 'rebooting' | 'applying';
 
 /** A node that the controller has set to work. Times are undefined where nothing shows them. */
 export interface Update {
   readonly node: Node;
-  readonly step: Step;
+  readonly step: UpdateStep;
   readonly elapsedMs: number | undefined;
 }
 
@@ -114,12 +115,12 @@ function isUpdated(node: Node, pool: Pool): boolean {
   return node.currentConfig === target && !isDegraded(node) && !isUpdating(node);
 }
 
-function stepOf(node: Node): Step {
-  if (unreadiness(node)?.type === 'Ready') return 'rebooting';
+function stepOf(node: Node): UpdateStep {
+  if (isDown(node)) return 'rebooting';
   return isDraining(node) ? 'draining' : 'applying';
 }
 
-function startOfStep(node: Node, step: Step): Date | undefined {
+function startOfStep(node: Node, step: UpdateStep): Date | undefined {
   if (step === 'rebooting') return readinessChanged(node);
   const cordoned = parseTime(node.cordonedAt);
   return step === 'draining' ? cordoned : cordoned && latest([cordoned, readinessChanged(node)]);

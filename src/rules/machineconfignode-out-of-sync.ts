@@ -1,15 +1,15 @@
 import { machineConfigNodes, type MachineConfigNode } from '../kinds/machine-config-nodes.ts';
 import { nodes, type Node } from '../kinds/nodes.ts';
 import { shellQuote } from '../text/escape.ts';
-import { named } from '../text/phrases.ts';
+import { isOrAre, named } from '../text/phrases.ts';
 import { CONSISTENT } from '../view/view.ts';
 import { error } from './finding.ts';
 import type { Rule } from './rule.ts';
 
 const STATES = {
-  orphan: 'left behind by a Node that is gone',
-  placeholder: 'a placeholder or no current config, though the Node has settled',
-  different: 'another config than the Node, which has settled',
+  orphan: 'left over from a Node that is gone',
+  placeholder: 'missing a current config, though the Node has finished updating',
+  different: 'showing a config that the Node does not run, though the Node has finished updating',
 };
 type State = keyof typeof STATES;
 
@@ -40,7 +40,7 @@ export const machineConfigNodeOutOfSync: Rule = {
         state === 'orphan'
           ? `It holds nothing, and can go: oc delete machineconfignode ${shellQuote(name)}`
           : `Trust the Node's annotations; no config is at risk: oc describe node ${shellQuote(name)}`;
-      const message = `${named('MachineConfigNode', group)}: ${STATES[state]}.`;
+      const message = `${named('MachineConfigNode', group)} ${isOrAre(group)} ${STATES[state]}.`;
       return [{ ...error(message, remedy), object: { kind: 'MachineConfigNode', name } }];
     });
   },

@@ -6,14 +6,16 @@ import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { groupBy, type Group } from '../kube/group-by.ts';
 import { ageOf } from '../kube/time.ts';
 import { unfetchedConfig } from '../mco/daemon-failure.ts';
-import { failingConditions, isDegraded, isUpdating } from '../mco/node-state.ts';
-import { GRACE_MS, STEP_LIMIT_MS } from '../mco/rollout.ts';
+import { failingConditions, isDegraded, isDown, isUpdating } from '../mco/node-state.ts';
+import { GRACE_MS, STEP_LIMIT_MS, type Rollout } from '../mco/rollout.ts';
 import { shellQuote } from '../text/escape.ts';
 import { isOrAre, named } from '../text/phrases.ts';
 import { isConfigMissing } from '../view/referrers.ts';
 import type { View } from '../view/view.ts';
-import { causeOf, remedyFor } from './audit/daemon-remedies.ts';
+import { describeReason, remedyFor } from './audit/daemon-remedies.ts';
+import { repeatFor } from './audit/oc-commands.ts';
 import { quoteReason, says } from './audit/quote-reason.ts';
+import { readOnlyWriters } from './audit/read-only-writers.ts';
 import { readRollouts } from './audit/rollouts.ts';
 import { describeCondition, nodesHoldingUp } from './audit/stalled-nodes.ts';
 import { error, referenceTo, warning, type Finding } from './finding.ts';
@@ -44,8 +46,11 @@ export const nodeDegraded: Rule = {
       if (!(await lacksConfig(view, node))) degraded.push(node);
     }
     const unhealthy = all.filter((node) => !isDegraded(node) && staysUnhealthy(node, now));
+    const failures = groupBy(degraded, failureKey).map(async (group) =>
+      aboutAll(group, await failure(view, group, rollouts)),
+    );
     return [
-      ...groupBy(degraded, failureKey).map((group) => aboutAll(group, failure(group))),
+      ...(await Promise.all(failures)),
       ...groupBy(unhealthy, conditionOf).map((group) => aboutAll(group, illHealth(group))),
     ];
   },
@@ -62,16 +67,33 @@ function failureKey({ name, state, reason }: Node): string {
   return `${state} ${quoteReason(words.join(' ').replace(/\d+/g, ''))}`;
 }
 
-function failure(group: Group<Node>): Finding {
-  const [first] = group;
-  const { name, state, reason } = first;
+async function failure(
+  view: View,
+  group: Group<Node>,
+  rollouts: readonly Rollout[],
+): Promise<Finding> {
+  // The steps are spelled out for a node on which they can be run.
+  const node = group.find((each) => !isDown(each)) ?? group[0];
+  const { name, state, reason } = node;
+  const pool = rollouts.find(({ members }) => members.includes(node))?.pool;
+  const culprits = (pool && (await unlessCannotTell(readOnlyWriters(view, pool, reason)))) ?? [];
+
   const several = group.length > 1;
-  return error(
-    `${named('Node', group)} ${several ? 'are each' : 'is'} ${state}: ${causeOf(reason)}.` +
+  const remedy = remedyFor(reason, {
+    ...node,
+    hosted: isHosted(node),
+    down: isDown(node),
+    culprit: culprits[0],
+  });
+  const finding = error(
+    `${named('Node', group)} ${several ? 'are each' : 'is'} ${state}: ${describeReason(reason)}.` +
       says(several ? `The daemon on ${shellQuote(name)}` : 'The daemon', reason),
-    remedyFor(reason, { ...first, hosted: isHosted(first) }) +
-      (several ? '\nThen do the same on the other nodes.' : ''),
+    remedy + repeatFor(group),
   );
+  return {
+    ...finding,
+    causes: culprits.map((culprit) => referenceTo(machineConfigs, { name: culprit })),
+  };
 }
 
 function staysUnhealthy(node: Node, now: Date): boolean {

@@ -1,11 +1,19 @@
+import { isHosted } from '../hypershift/hosted-node.ts';
+import { NODE_POOL_LABEL } from '../hypershift/names.ts';
 import { inPlaceFailure } from '../hypershift/rollout.ts';
 import { nodePools, type NodePool } from '../kinds/node-pools.ts';
+import { nodes, type Node } from '../kinds/nodes.ts';
+import { unlessCannotTell } from '../kube/cannot-tell.ts';
+import { isDegraded } from '../mco/node-state.ts';
 import { shellQuote } from '../text/escape.ts';
-import { causeOf, remedyFor } from './audit/daemon-remedies.ts';
+import { describeReason, remedyFor } from './audit/daemon-remedies.ts';
 import { says } from './audit/quote-reason.ts';
-import { about, error, type Finding } from './finding.ts';
+import { about, error, referenceTo, type Finding } from './finding.ts';
 import type { Rule } from './rule.ts';
 import { NODE_POOL_WRITES, reachedNodePools } from './shared/node-pool-changes.ts';
+
+/** Before 4.19 the condition names no node. */
+const NAMES_NODE = /^Node ([a-z0-9.-]+) in nodepool degraded:?(.*)/s;
 
 export const nodePoolDegraded: Rule = {
   id: 'nodepool-degraded',
@@ -20,23 +28,35 @@ export const nodePoolDegraded: Rule = {
     wayOut: 'Repair or replace the node first. The message gives its likely cause.',
   },
   on: NODE_POOL_WRITES,
-  reads: [nodePools],
-  review: async (context) => (await reachedNodePools(context)).flatMap((pool) => failureOf(pool)),
-  audit: async (view) =>
-    (await view.list(nodePools))
-      .list()
-      .filter(({ terminating }) => !terminating)
-      .flatMap((pool) => about(nodePools, pool, failureOf(pool, says))),
+  reads: [nodePools, nodes],
+  review: async (context) => (await reachedNodePools(context)).flatMap((pool) => examine(pool)),
+
+  async audit(view) {
+    const all = (await view.list(nodePools)).list().filter(({ terminating }) => !terminating);
+    const seen = (await unlessCannotTell(view.list(nodes)))?.list() ?? [];
+    const degraded = seen.filter((node) => isDegraded(node) && isHosted(node));
+    return all.flatMap((pool) =>
+      about(nodePools, pool, examine(pool, says)).map((finding) => ({
+        ...finding,
+        causes: degraded
+          .filter((node) => holdsUp(node, pool))
+          .map((node) => referenceTo(nodes, node)),
+      })),
+    );
+  },
 };
 
+function holdsUp({ name, labels }: Node, pool: NodePool): boolean {
+  const blamed = NAMES_NODE.exec(inPlaceFailure(pool) ?? '')?.[1];
+  return blamed ? name === blamed : labels[NODE_POOL_LABEL] === pool.name;
+}
+
 /** @param quote Left out in the webhook, whose answers never hold an operator's words. */
-function failureOf(pool: NodePool, quote?: typeof says): Finding[] {
+function examine(pool: NodePool, quote?: typeof says): Finding[] {
   const failure = inPlaceFailure(pool);
   if (failure === undefined) return [];
   const blocked = `The in-place update of NodePool ${shellQuote(pool.name)} has failed, and nothing rolls until`;
-  const [, name, reason = ''] =
-    /^Node ([a-z0-9.-]+) in nodepool degraded:?(.*)/s.exec(failure) ?? [];
-  // Before 4.19 the condition names no node.
+  const [, name, reason = ''] = NAMES_NODE.exec(failure) ?? [];
   if (!name) {
     return [
       error(
@@ -47,7 +67,7 @@ function failureOf(pool: NodePool, quote?: typeof says): Finding[] {
   }
   return [
     error(
-      `${blocked} node ${shellQuote(name)} is repaired: ${causeOf(reason)}.${quote?.('The daemon', reason) ?? ''}`,
+      `${blocked} node ${shellQuote(name)} is repaired: ${describeReason(reason)}.${quote?.('The daemon', reason) ?? ''}`,
       `The node is in the hosted cluster, so run its commands there.\n${remedyFor(reason, { name, hosted: true })}`,
     ),
   ];

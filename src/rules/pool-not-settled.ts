@@ -2,6 +2,7 @@ import { machineConfigs } from '../kinds/machine-configs.ts';
 import { pools } from '../kinds/pools.ts';
 import { isTrue } from '../kube/shape.ts';
 import { isRenderedConfig, poolInName } from '../mco/names.ts';
+import { isPoolDegraded } from '../mco/pool-conditions.ts';
 import { shellQuote } from '../text/escape.ts';
 import { REFERRER_KINDS } from '../view/referrers.ts';
 import { CONSISTENT } from '../view/view.ts';
@@ -34,9 +35,7 @@ export const poolNotSettled: Rule = {
     const poolName = owner?.name ?? poolInName(name) ?? '';
     const pool = (await context.before.list(pools, CONSISTENT)).get({ name: poolName });
     if (!pool || pool.terminating || (owner && owner.uid !== pool.uid)) return [];
-    const degraded = ['Degraded', 'NodeDegraded', 'RenderDegraded'].some((type) =>
-      isTrue(pool.conditions, type),
-    );
+    const degraded = isPoolDegraded(pool);
     if (!degraded && !isTrue(pool.conditions, 'Updating')) return [];
     // A pool that is only RenderDegraded counts as Updated, so waiting for that would end at once.
     const remedy = degraded

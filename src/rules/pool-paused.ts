@@ -3,26 +3,14 @@ import { isPaused } from '../hypershift/rollout.ts';
 import { nodePools, type NodePool } from '../kinds/node-pools.ts';
 import { nodes } from '../kinds/nodes.ts';
 import { pools } from '../kinds/pools.ts';
-import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import { groupBy } from '../kube/group-by.ts';
-import type { Rollout } from '../mco/rollout.ts';
-import { outcomeBetween } from '../planner/between.ts';
-import type { PoolPlan } from '../planner/pool-plan.ts';
-import { quote, shellQuote } from '../text/escape.ts';
+import { shellQuote } from '../text/escape.ts';
 import { count } from '../text/phrases.ts';
 import type { View } from '../view/view.ts';
 import { unpause } from './audit/oc-commands.ts';
 import { readRollouts } from './audit/rollouts.ts';
+import { describeUnpausing } from './audit/waiting-change.ts';
 import { about, asCannotTell, error, type Finding } from './finding.ts';
 import type { Context, Rule } from './rule.ts';
-
-const COSTS: Partial<Record<PoolPlan['outcome'], (nodes: string) => string>> = {
-  unchanged: (nodes) => `updates ${nodes} with no drain or reboot`,
-  live: (nodes) => `updates ${nodes} with no drain or reboot`,
-  drain: (nodes) => `drains ${nodes} without a reboot`,
-  reboot: (nodes) => `reboots ${nodes}`,
-  blocked: (nodes) => `sends ${nodes} a config that cannot be applied`,
-};
 
 export const poolPaused: Rule = {
   id: 'pool-paused',
@@ -53,15 +41,14 @@ export const poolPaused: Rule = {
 };
 
 async function pausedPools(view: View, context: Context): Promise<Finding[]> {
+  // Before an upgrade, `upgrade-blocked` says this, as an error.
+  if (context.upgradeTo) return [];
   const waiting = (await readRollouts(view, context.now)).filter(
     ({ pool, pending }) => pool.paused && pending && !pool.terminating,
   );
   const findings = waiting.map(async (rollout) => {
     const { pool } = rollout;
-    const costs = await unlessCannotTell(costsOf(view, context, rollout));
-    const cost = costs?.length
-      ? `Unpausing ${costs.join(', and ')}.`
-      : 'Its configs could not be compared, so expect unpausing to reboot its nodes.';
+    const cost = await describeUnpausing(view, context, rollout);
     return about(pools, pool, [
       error(
         `${shellQuote(pool.name)} is paused, and ${shellQuote(pool.specConfig)} is waiting.\n${cost}`,
@@ -70,31 +57,6 @@ async function pausedPools(view: View, context: Context): Promise<Finding[]> {
     ]);
   });
   return (await Promise.all(findings)).flat();
-}
-
-/** Each node goes from its own config to the target, so a pool paused halfway may have several costs. */
-async function costsOf(view: View, context: Context, rollout: Rollout): Promise<string[]> {
-  const { pool, members, total, budget } = rollout;
-  const behind = members.filter(
-    ({ currentConfig }) => currentConfig && currentConfig !== pool.specConfig,
-  );
-  const groups =
-    members.length > 0
-      ? groupBy(behind, (node) => node.currentConfig).map((group) => ({
-          from: group[0].currentConfig,
-          size: group.length,
-        }))
-      : [{ from: pool.statusConfig, size: total }];
-  return Promise.all(
-    groups.map(async ({ from, size }) => {
-      const { outcome, changes } = await outcomeBetween(view, context, pool, from, pool.specConfig);
-      const first = changes.find(({ needs }) => needs === outcome) ?? changes[0];
-      const pace = size > budget ? `, ${budget} at a time` : '';
-      const cause = first ? ` (first cause: ${first.type} ${quote(first.name)})` : '';
-      const who = size > 0 ? count(size, 'node') : 'its nodes';
-      return (COSTS[outcome]?.(who) ?? `may reboot ${who}`) + pace + cause;
-    }),
-  );
 }
 
 function pausedNodePool(pool: NodePool, now: Date): Finding[] {

@@ -1,8 +1,10 @@
 import { clusterOperators } from '../kinds/cluster-operators.ts';
 import { clusterVersions } from '../kinds/cluster-versions.ts';
+import { nodes } from '../kinds/nodes.ts';
 import { pools } from '../kinds/pools.ts';
 import { CannotTell, unlessCannotTell } from '../kube/cannot-tell.ts';
-import { isTrue, type Condition } from '../kube/shape.ts';
+import type { Condition } from '../kube/shape.ts';
+import { isPoolDegraded } from '../mco/pool-conditions.ts';
 import { parseRelease } from '../mco/releases.ts';
 import type { Rollout } from '../mco/rollout.ts';
 import { shellQuote } from '../text/escape.ts';
@@ -11,8 +13,9 @@ import { unpause } from './audit/oc-commands.ts';
 import { says } from './audit/quote-reason.ts';
 import { readRollouts } from './audit/rollouts.ts';
 import { noRoomForNext } from './audit/stalled-nodes.ts';
-import { about, asCannotTell, error, warning, type Finding } from './finding.ts';
-import type { Rule } from './rule.ts';
+import { describeUnpausing } from './audit/waiting-change.ts';
+import { about, asCannotTell, error, referenceTo, warning, type Finding } from './finding.ts';
+import type { Context, Rule } from './rule.ts';
 
 const MCO = { name: 'machine-config' };
 const REQUIRED_LABEL = 'operator.machineconfiguration.openshift.io/required-for-upgrade';
@@ -32,44 +35,56 @@ export const upgradeBlocked: Rule = {
   on: [],
   reads: [],
 
-  async audit(view, { now, upgradeTo }) {
+  async audit(view, context) {
+    const { now, upgradeTo } = context;
     if (upgradeTo === undefined) return [];
     const rollouts = (await readRollouts(view, now)).filter(({ pool }) => !pool.terminating);
+    const perPool = rollouts.map(async (rollout) =>
+      about(pools, rollout.pool, [
+        ...degradedPool(rollout),
+        ...(await pausedPool(view, context, rollout)),
+        ...noRoomForNext(rollout).map(({ message, remedy }) => error(message, remedy)),
+      ]),
+    );
     return [
-      ...rollouts.flatMap((rollout) => about(pools, rollout.pool, examine(rollout))),
-      ...(await operatorVerdict(view, upgradeTo, rollouts.some(isDegraded)).catch(asCannotTell)),
+      ...(await Promise.all(perPool)).flat(),
+      ...(await operatorVerdict(view, upgradeTo, rollouts.some(isFailing)).catch(asCannotTell)),
     ];
   },
 };
 
-function isDegraded({ pool, degraded }: Rollout): boolean {
-  const types = ['Degraded', 'NodeDegraded', 'RenderDegraded'];
-  return degraded.length > 0 || types.some((type) => isTrue(pool.conditions, type));
+function isFailing({ pool, degraded }: Rollout): boolean {
+  return degraded.length > 0 || isPoolDegraded(pool);
 }
 
-function examine(rollout: Rollout): Finding[] {
-  const { pool, total } = rollout;
+function degradedPool(rollout: Rollout): Finding[] {
+  if (!isFailing(rollout)) return [];
+  const { pool, degraded } = rollout;
   const name = shellQuote(pool.name);
-  const findings: Finding[] = [];
-  if (isDegraded(rollout)) {
-    findings.push(
-      error(
-        `${name} is Degraded. While any pool is, MCO reports Upgradeable=False, and an upgrade cannot finish.`,
-        `Mend its cause first, then wait for it: oc wait mcp ${name} --for=condition=Degraded=False --timeout=1h`,
-      ),
-    );
-  }
+  const finding = error(
+    `No upgrade can finish while the pool ${name} is Degraded.`,
+    `Mend its cause first, then wait for it: oc wait mcp ${name} --for=condition=Degraded=False --timeout=1h`,
+  );
+  const causes = [referenceTo(pools, pool), ...degraded.map((node) => referenceTo(nodes, node))];
+  return [{ ...finding, causes }];
+}
+
+async function pausedPool(view: View, context: Context, rollout: Rollout): Promise<Finding[]> {
+  const { pool, total, pending } = rollout;
   const required = pool.name === 'master' || REQUIRED_LABEL in pool.labels;
-  if (pool.paused && (required || total > 0 || pool.machineCount === undefined)) {
-    const effect = required
-      ? 'the upgrade cannot finish without it'
-      : 'the upgrade would finish without its nodes, which stay on the old release';
-    const unless = required ? 'Unpause it' : 'Unless that is the plan, unpause it';
-    findings.push(error(`${name} is paused, and ${effect}.`, `${unless}: ${unpause(pool)}`));
-  }
+  const isEmpty = total === 0 && pool.machineCount !== undefined;
+  if (!pool.paused || (isEmpty && !required)) return [];
+  const effect = required
+    ? 'the upgrade cannot finish without it'
+    : 'the upgrade would finish without its nodes, which stay on the old release';
+  const waiting = pending
+    ? `\nA change is already waiting. ${await describeUnpausing(view, context, rollout)}`
+    : '';
   return [
-    ...findings,
-    ...noRoomForNext(rollout).map(({ message, remedy }) => error(message, remedy)),
+    error(
+      `${shellQuote(pool.name)} is paused, and ${effect}.${waiting}`,
+      `${required ? 'Unpause it' : 'Unless that is the plan, unpause it'}: ${unpause(pool)}`,
+    ),
   ];
 }
 

@@ -9,6 +9,10 @@ const nodePool = (conditions, spec, config = []) =>
 const degraded = (name, reason, fields) =>
   updatingNode(name, { state: 'Degraded', reason, ...fields });
 const HOSTED = { config: '7d1f40ac', desiredConfig: '0b55c1de' };
+const READ_ONLY = 'open /usr/bin/.tool4711: read-only file system';
+const writing = (name, path) => o.machineConfig(name, o.withFiles(o.file(path)));
+const failedInPlace = (message) =>
+  nodePool([since(9, 'UpdatingConfig', 'False', message, 'InplaceUpgradeFailed')]);
 
 describe('a degraded node', () =>
   testAudits(
@@ -51,7 +55,56 @@ describe('a degraded node', () =>
         ),
         says: ['2 Nodes (a, b)'],
       },
-    ].map((row) => ({ ...row, finds: ['error node-degraded a'] })),
+      {
+        name: 'and others that run another config',
+        cluster: [degraded('a', READ_ONLY), degraded('b', READ_ONLY, { config: NEW })],
+        says: ['use the currentConfig of each'],
+      },
+      {
+        name: 'that is NotReady',
+        cluster: [degraded('a', 'new trouble', { down: 5 })],
+        says: [`ssh core@a sudo "sh -c 'tail`],
+        omits: ['oc debug'],
+      },
+      {
+        name: 'beside a Ready one with its cause',
+        cluster: [degraded('a', 'new trouble', { down: 5 }), degraded('b', 'new trouble')],
+        says: ['oc debug -q node/b'],
+      },
+      ...[
+        ['/usr/bin/tool', READ_ONLY],
+        ['/usr/share/new/tool', 'mkdir /usr/share/new: read-only file system'],
+      ].map(([path, reason]) => ({
+        name: `and the MachineConfig that writes ${path}`,
+        cluster: [workerPool(), degraded('a', reason), writing('99-tool', path)],
+        says: ['[machineconfig-read-only-path] 99-tool', 'oc delete mc 99-tool', 'desiredConfig='],
+      })),
+      {
+        name: 'and a MachineConfig with another read-only path',
+        cluster: [workerPool(), degraded('a', READ_ONLY), writing('99-other', '/usr/bin/to')],
+        finds: ['error node-degraded a', 'error machineconfig-read-only-path 99-other'],
+        omits: ['oc delete mc 99-other'],
+      },
+      {
+        name: 'and the NodePool that names it',
+        cluster: [degraded('a', READ_ONLY, HOSTED), failedInPlace('Node a in nodepool degraded')],
+        says: ['[nodepool-degraded] The in-place update of NodePool edge'],
+      },
+      {
+        name: 'and the NodePool whose label it has',
+        cluster: [
+          o.withMetadata(degraded('a', READ_ONLY, HOSTED), {
+            labels: { 'hypershift.openshift.io/nodePool': 'edge' },
+          }),
+          failedInPlace('a node is degraded'),
+        ],
+      },
+      {
+        name: "with the name of a hosted cluster's node",
+        cluster: [degraded('a', READ_ONLY), failedInPlace('Node a in nodepool degraded')],
+        finds: ['error node-degraded a', 'warning nodepool-degraded edge'],
+      },
+    ].map((row) => ({ finds: ['error node-degraded a'], ...row })),
   ));
 
 describe('a NodePool', () => {

@@ -151,7 +151,7 @@ describe('a drain', () => {
         name: 'whose pods a dump lacks',
         cluster: [...draining(90), budget('db')],
         source: 'dump',
-        says: ['PodDisruptionBudget shop/db, which may be the cause'],
+        says: ['The cause may be PodDisruptionBudget shop/db'],
       },
       {
         name: 'whose pods cannot be read',

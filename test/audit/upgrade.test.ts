@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { auditOf, testAudits } from '../support/audit.ts';
 import * as o from '../support/objects.ts';
 import { planOf } from '../support/plans.ts';
-import { budget, OLD, pod, since, worker, workerPool } from '../support/rollouts.ts';
+import { budget, NEW, OLD, pod, since, worker, workerPool } from '../support/rollouts.ts';
 
 const operator = (...conditions) => ({
   apiVersion: 'config.openshift.io/v1',
@@ -53,7 +53,29 @@ testAudits(
     {
       name: "a degraded pool, which is also MCO's reason",
       add: [workerPool({ conditions: [since(9, 'Degraded')] }), refuses('DegradedPool')],
-      finds: ['error pool-stalled worker', ...BLOCKED],
+      finds: ['error pool-stalled worker'],
+      says: ['[upgrade-blocked] No upgrade can finish'],
+    },
+    {
+      name: 'a pool that is degraded by its node',
+      add: [worker('a', { state: 'Degraded', reason: 'new trouble' })],
+      finds: ['error node-degraded a'],
+      says: ['[upgrade-blocked] No upgrade can finish'],
+    },
+    {
+      name: 'a degraded pool that no other rule explains',
+      add: [workerPool({ conditions: [since(9, 'Degraded')] })],
+      actions: [['pool-stalled', 'off']],
+      finds: BLOCKED,
+    },
+    {
+      name: 'a paused pool with a change waiting',
+      add: [
+        workerPool({ target: NEW, spec: { paused: true } }),
+        o.rendered(NEW, undefined, o.withFiles(o.file('/etc/chrony.conf'))),
+      ],
+      finds: BLOCKED,
+      says: ['stay on the old release', 'Unpausing reboots 2 nodes'],
     },
     {
       name: 'a cordon that uses up the budget',

@@ -34,6 +34,7 @@ test('a name picks one config out of several', async () => {
 test.each([
   [toYaml([other, config]), undefined, 'it holds 2 MachineConfigs, so name the one to restore'],
   [toYaml(other), NAME, `it holds rendered-worker-2, and not ${NAME}`],
+  [toYaml(o.rendered(NAME, undefined, o.withFiles())), undefined, 'is hollow'],
   [toYaml([config, config]), NAME, 'more than once'],
   [`${json.slice(0, -9)}\nRemoving debug pod ...\n`, undefined, 'not valid'],
 ])('file %# is refused', async (text, name, says) => {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { archivedConfigs, copiesIn } from '../../src/controllers/archive/copies.ts';
-import { DamagedCopy, decode, encode } from '../../src/controllers/archive/format.ts';
+import { DamagedCopy, decodeCopy, encodeCopy } from '../../src/controllers/archive/format.ts';
 import { evictionsFor, sizeOf, upkeepOf } from '../../src/controllers/archive/retention.ts';
 import { readObject } from '../../src/kube/object.ts';
 import * as o from '../support/objects.ts';
@@ -17,9 +17,10 @@ const holding = (text) =>
       o.withFiles(o.file('/etc/a', { contents: { source: `data:,${text}` } })),
     ),
   );
-const secretsOf = async (config) => (await encode(config)).secrets.map((each) => readObject(each));
+const secretsOf = async (config) =>
+  (await encodeCopy(config)).secrets.map((each) => readObject(each));
 const copiesOf = (secrets) => copiesIn(secrets.map(({ metadata }) => metadata));
-const open = (secrets) => decode(secrets, copiesOf(secrets)[0]);
+const open = (secrets) => decodeCopy(secrets, copiesOf(secrets)[0]);
 const large = holding(randomBytes(1_170_000).toString('base64'));
 
 describe('the stored format', () => {
@@ -52,7 +53,7 @@ describe('the stored format', () => {
       finalizers: ['poolguard.dev/in-use'],
       resourceVersion: '9',
     });
-    expect(await encode(touched)).toEqual(await encode(config));
+    expect(await encodeCopy(touched)).toEqual(await encodeCopy(config));
   });
 
   test.each([0, 1])('without part %i, a copy is not complete', (lost) => {

@@ -1,35 +1,47 @@
 import { CANNOT_TELL, type JudgedFinding } from '../../engine/judge.ts';
 import { keyOf } from '../../kube/object.ts';
 import type { ObjectReference } from '../../rules/finding.ts';
+import { shellQuote } from '../../text/escape.ts';
 
 /**
- * These say what is wrong with an object, and not that a pool has stopped for it, which matters
- * more. So they are told inside the finding about the stall.
+ * These say what is wrong with an object, and not what has stopped for it, which matters more. So
+ * they are told inside the finding of the rule that is their key.
  */
-const DETAILS = ['kubelet-config-invalid', 'runtime-config-invalid'];
-/** These only warn, or may, and so cannot stand in for a stall either. */
-const WARNING_DETAILS = ['nodepool-config-missing', 'machineconfig-irreconcilable'];
+const DETAILS: Record<string, readonly string[]> = {
+  'pool-stalled': ['kubelet-config-invalid', 'runtime-config-invalid'],
+  'node-degraded': ['machineconfig-read-only-path'],
+};
+/** Where these only warn they cannot stand in for a stall, and are told inside it too. */
+const WARNING_DETAILS = [
+  'kubelet-config-invalid',
+  'runtime-config-invalid',
+  'nodepool-config-missing',
+  'machineconfig-irreconcilable',
+];
+/** These say what else a cause holds up, which adds a line to the finding about that cause. */
+const CONSEQUENCES = ['nodepool-degraded', 'upgrade-blocked'];
 
 /**
- * A stalled pool and the fault that stalls it are found by different rules. Keeps the finding that
- * lies nearer the root, unless that would turn an error into a warning.
+ * A fault and what it has stopped are found by different rules. Keeps the finding that lies nearest
+ * the root, unless that would turn an error into a warning.
  */
 export function onePerCause(findings: readonly JudgedFinding[]): JudgedFinding[] {
-  const absorbed = new Set<JudgedFinding>();
-  const kept = findings.flatMap((stall) => {
-    const related = stall.causes ? relatedTo(stall, findings) : [];
-    const details = related.filter((other) => isDetailOf(stall, other));
-    if (related.some((other) => other.severity === 'error' && !details.includes(other))) return [];
-    if (details.length === 0) return [stall];
-
-    for (const detail of details) absorbed.add(detail);
-    const lines = (part: 'message' | 'remedy'): string[] => [
-      ...new Set(details.map((detail) => detail[part])),
-    ];
-    const message = [stall.message, ...lines('message')].join('\n');
-    return [{ ...stall, message, remedy: [...lines('remedy'), stall.remedy].join('\n') }];
-  });
-  return kept.filter((finding) => !absorbed.has(finding));
+  const kept = new Map(findings.map((finding) => [finding, finding]));
+  for (const finding of findings) {
+    const root = rootOf(finding, findings);
+    const merged = kept.get(root);
+    if (root !== finding) {
+      kept.delete(finding);
+      if (merged && CONSEQUENCES.includes(finding.rule)) {
+        kept.set(root, withConsequence(merged, finding));
+      }
+    } else if (merged) {
+      const details = causesOf(finding, findings).filter((each) => isDetailOf(finding, each));
+      for (const detail of details) kept.delete(detail);
+      kept.set(finding, withDetails(merged, details));
+    }
+  }
+  return [...kept.values()];
 }
 
 export function isAbout(
@@ -43,17 +55,51 @@ export function idOf(object: ObjectReference): string {
   return `${object.kind} ${keyOf(object)}`;
 }
 
-function relatedTo(stall: JudgedFinding, findings: readonly JudgedFinding[]): JudgedFinding[] {
-  const causes = new Set(stall.causes?.map(idOf));
+function rootOf(finding: JudgedFinding, findings: readonly JudgedFinding[]): JudgedFinding {
+  // Mending the config does not repair the node, so the node's steps must not be lost.
+  if (finding.rule === 'node-degraded') return finding;
+  const cause = causesOf(finding, findings).find(
+    (each) => each.severity === 'error' && !isDetailOf(finding, each),
+  );
+  return cause ? rootOf(cause, findings) : finding;
+}
+
+/** The findings of other rules about the objects that this one blames. */
+function causesOf(
+  { rule, causes }: JudgedFinding,
+  findings: readonly JudgedFinding[],
+): JudgedFinding[] {
+  if (!causes) return [];
+  const ids = new Set(causes.map(idOf));
   return findings.filter(
-    (other) =>
-      ![stall.rule, 'upgrade-blocked'].includes(other.rule) &&
-      other.severity !== CANNOT_TELL &&
-      isAbout(other, causes),
+    (each) =>
+      each.severity !== CANNOT_TELL &&
+      ![rule, ...CONSEQUENCES].includes(each.rule) &&
+      isAbout(each, ids),
   );
 }
 
-function isDetailOf(stall: JudgedFinding, { rule, severity }: JudgedFinding): boolean {
-  if (DETAILS.includes(rule)) return stall.rule === 'pool-stalled' || severity === 'warning';
+function isDetailOf(finding: JudgedFinding, { rule, severity }: JudgedFinding): boolean {
+  if (DETAILS[finding.rule]?.includes(rule)) return finding.severity === 'error';
   return severity === 'warning' && WARNING_DETAILS.includes(rule);
+}
+
+function withDetails(finding: JudgedFinding, details: readonly JudgedFinding[]): JudgedFinding {
+  const messages = new Set(
+    details.map(
+      ({ rule, object, message }) =>
+        `[${rule}] ${object ? `${shellQuote(object.name)}: ` : ''}${message}`,
+    ),
+  );
+  const remedies = new Set(details.map(({ remedy }) => remedy));
+  return {
+    ...finding,
+    message: [finding.message, ...messages].join('\n'),
+    remedy: [...remedies, finding.remedy].join('\n'),
+  };
+}
+
+function withConsequence(finding: JudgedFinding, { rule, message }: JudgedFinding): JudgedFinding {
+  const [headline = ''] = message.split('\n');
+  return { ...finding, message: `${finding.message}\n[${rule}] ${headline}` };
 }

@@ -11,11 +11,15 @@ import { pools } from '../../kinds/pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { keyOf } from '../../kube/object.ts';
 import { ageOf } from '../../kube/time.ts';
+import { poolFailures } from '../../mco/pool-conditions.ts';
 import type { Rollout } from '../../mco/rollout.ts';
 import { readRollouts } from '../../rules/audit/rollouts.ts';
 import type { ObjectReference } from '../../rules/finding.ts';
 import type { View } from '../../view/view.ts';
 import { idOf, isAbout } from './one-per-cause.ts';
+
+/** An error of these rules means that each pool that it is about has stopped. */
+const STALLS = ['pool-stalled', 'nodepool-stalled', 'immutable-mirror'];
 
 /** One of the lines that an audit opens with. These are the keys of the JSON output. */
 export interface PoolState extends Required<ObjectReference> {
@@ -33,7 +37,7 @@ export async function poolStates(
   now: Date,
 ): Promise<PoolState[]> {
   const stalls = findings.filter(
-    ({ rule, severity }) => /^(node)?pool-stalled$/.test(rule) && severity === 'error',
+    ({ rule, severity }) => STALLS.includes(rule) && severity === 'error',
   );
   const withStall = (pool: PoolState): PoolState => {
     const ids = new Set([idOf(pool)]);
@@ -64,10 +68,7 @@ function ofPool(rollout: Rollout): PoolState {
 
 function stateOfPool({ pool, pending, degraded }: Rollout): PoolState['state'] {
   if (pool.terminating) return 'deleting';
-  const failed = pool.conditions.some(
-    ({ type, status }) => type.endsWith('Degraded') && status === 'True',
-  );
-  if (failed || degraded.length > 0) return 'stuck';
+  if (poolFailures(pool).length > 0 || degraded.length > 0) return 'stuck';
   if (pool.paused) return 'paused';
   if (!pool.specConfig && !pool.statusConfig) return 'unknown';
   return pending ? 'updating' : 'up to date';

@@ -40,7 +40,9 @@ export async function fromArchive(
   const others = own.filter((each) => each !== copy && each.complete);
   const config = await archive.read(copy).catch((error: unknown) => {
     const fault = error instanceof DamagedCopy ? 'is damaged' : 'cannot be read';
-    const next = others[0] ? `To try another version, add --copy ${idOf(others[0])}` : otherWays;
+    const next = others[0]
+      ? `To try another version, add --copy ${shortChecksum(others[0])}`
+      : otherWays;
     throw new Error(
       `the archived copy of ${shellQuote(name)} ${fault}: ${describeFailure(error)}. ${next}`,
     );
@@ -48,6 +50,6 @@ export async function fromArchive(
   return { config, copy, others, isOutdated: copy !== chosen[0] };
 }
 
-export function idOf({ sha256 }: Copy): string {
+export function shortChecksum({ sha256 }: Copy): string {
   return shellQuote(sha256.slice(0, 8));
 }

@@ -4,7 +4,7 @@ import { ifNotFound, listObjects } from '../../kube/client/reader.ts';
 import { readObject, type KubeObject } from '../../kube/object.ts';
 import { SECRETS } from '../secrets.ts';
 import { copiesIn, type Copy } from './copies.ts';
-import { ARCHIVE_LABEL, DamagedCopy, decode, Key, type Encoded } from './format.ts';
+import { ARCHIVE_LABEL, DamagedCopy, decodeCopy, Key, type Encoded } from './format.ts';
 
 /**
  * The archive's Secrets in one namespace. Replicas need no leader: a create that another has made
@@ -31,7 +31,7 @@ export class Archive {
   async read(copy: Copy): Promise<KubeObject> {
     if (!copy.complete) throw new DamagedCopy('some of its Secrets are missing');
     const secrets = copy.secrets.map(({ name }) => this.api.json(this.#path(name)));
-    return decode(
+    return decodeCopy(
       (await Promise.all(secrets)).map((secret) => readObject(secret)),
       copy,
     );

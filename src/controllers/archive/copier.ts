@@ -2,7 +2,7 @@ import type { KubeObject } from '../../kube/object.ts';
 import type { Archive } from './archive.ts';
 import type { Copy } from './copies.ts';
 import { ArchiveFull, IncompleteCopy } from './failures.ts';
-import { checksumOf, DamagedCopy, encode } from './format.ts';
+import { checksumOf, DamagedCopy, encodeCopy } from './format.ts';
 import { evictionsFor, type Retention } from './retention.ts';
 
 /** Writes copies, and trusts none that it has not read back. */
@@ -29,7 +29,7 @@ export class Copier {
     if (present?.complete) return false;
     if (present) this.onRepair(new IncompleteCopy('its copy was left half-written'), name);
 
-    const encoded = await encode(config);
+    const encoded = await encodeCopy(config);
     const others = copies.filter((copy) => copy !== present);
     const evictions = evictionsFor(encoded.bytes, others, mayGo, this.retention);
     if (!evictions) throw new ArchiveFull('the archive is full; raise archive.maxMiB');

@@ -59,7 +59,7 @@ export function checksumOf(config: KubeObject): string {
  * The Secrets that hold a config. Their names follow from its contents, and it is split before it
  * is compressed, so any replica can finish a copy that another began, whatever its zlib.
  */
-export async function encode(config: KubeObject): Promise<Encoded> {
+export async function encodeCopy(config: KubeObject): Promise<Encoded> {
   const json = serialize(config);
   const sha256 = sha256Of(json);
   const parts = await Promise.all(
@@ -89,7 +89,7 @@ export async function encode(config: KubeObject): Promise<Encoded> {
 }
 
 /** The config that these Secrets hold, given in order. */
-export async function decode(
+export async function decodeCopy(
   secrets: readonly KubeObject[],
   expected: { readonly config: string; readonly sha256: string },
 ): Promise<KubeObject> {

@@ -31,16 +31,16 @@ const WORDINGS: Record<DaemonFailure['family'], Wording> = {
   },
   'os-not-booted': {
     cause: 'it did not boot the new OS image',
-    remedy: ({ name }) =>
-      `See why the image was not finalized: ${onNode(name, FINALIZE_LOG)}\n` +
-      `Fix that first. From 4.14 the force file then installs the image again, and reboots the node: ${force(name)}`,
+    remedy: (node) =>
+      `See why the image was not finalized: ${onNode(node, FINALIZE_LOG)}\n` +
+      `Fix that first. From 4.14 the force file then installs the image again, and reboots the node: ${force(node)}`,
   },
   'kernel-arguments': {
     cause: 'its kernel arguments were not applied',
     // The force file would not help: arguments are applied only where two configs differ.
-    remedy: ({ name }) =>
-      `See whether the last update was finalized: ${onNode(name, FINALIZE_LOG)}\n` +
-      `Fix that, add each missing argument, then drain and reboot the node: ${onNode(name, 'rpm-ostree kargs --append-if-missing=ARGUMENT')}`,
+    remedy: (node) =>
+      `See whether the last update was finalized: ${onNode(node, FINALIZE_LOG)}\n` +
+      `Fix that, add each missing argument, then drain and reboot the node: ${onNode(node, 'rpm-ostree kargs --append-if-missing=ARGUMENT')}`,
   },
   'changed-file': {
     cause: 'a file was changed on its disk, and no longer matches its config',
@@ -56,26 +56,26 @@ const WORDINGS: Record<DaemonFailure['family'], Wording> = {
   },
   'disk-full': {
     cause: 'its disk is full',
-    remedy: ({ name }) =>
-      `Free some space. ${RETRIES} To see where it is short: ${onNode(name, 'df -h /boot /sysroot /var')}`,
+    remedy: (node) =>
+      `Free some space. ${RETRIES} To see where it is short: ${onNode(node, 'df -h /boot /sysroot /var')}`,
   },
   'image-pull': {
     cause: 'it could not pull the OS image or the extensions image',
-    remedy: ({ name }) =>
+    remedy: (node) =>
       `Check the registry or its mirror, the pull secret and the proxy. ${RETRIES} To try a pull yourself: ` +
-      onNode(name, 'podman pull --authfile /var/lib/kubelet/config.json IMAGE'),
+      onNode(node, 'podman pull --authfile /var/lib/kubelet/config.json IMAGE'),
   },
   extensions: {
     cause: 'rpm-ostree could not install the packages of an extension or a kernel',
     remedy: (node) =>
-      `See what rpm-ostree lacks: ${onNode(node.name, OS_LOG)}\n` +
+      `See what rpm-ostree lacks: ${onNode(node, OS_LOG)}\n` +
       withdraw(node, 'If the package cannot be had, revert'),
   },
   'os-update': {
     cause: 'the OS update failed in rpm-ostree',
-    remedy: ({ name }) =>
-      `Read its log: ${onNode(name, OS_LOG)}\n` +
-      `Packages that were layered or replaced by hand are a common cause. ${RETRIES} To list them: ${onNode(name, 'rpm-ostree status')}`,
+    remedy: (node) =>
+      `Read its log: ${onNode(node, OS_LOG)}\n` +
+      `Packages that were layered or replaced by hand are a common cause. ${RETRIES} To list them: ${onNode(node, 'rpm-ostree status')}`,
   },
   'read-only-path': { cause: 'its new config writes to a read-only path', remedy: withdraw },
   'unwritable-path': {
@@ -91,13 +91,13 @@ const WORDINGS: Record<DaemonFailure['family'], Wording> = {
   service: {
     cause: 'a service failed to reload or restart with the new config',
     remedy: (node) =>
-      `See why: ${onNode(node.name, 'journalctl -b -p err -n 100')}\n` +
+      `See why: ${onNode(node, 'journalctl -b -p err -n 100')}\n` +
       withdraw(node, 'If the config is at fault, revert'),
   },
   irreconcilable: {
     cause: 'its new config changes something that can be set only at install',
     // The daemon refuses before it cordons, so MCO gives the node the next config by itself.
-    remedy: (node) => (node.hosted ? withdraw(node) : revertMachineConfig('Revert')),
+    remedy: (node) => (node.hosted ? withdraw(node) : revertMachineConfig(node, 'Revert')),
   },
   'disruption-policy': {
     cause: 'MCO has not published the node disruption policy that the daemon waits for',
@@ -106,14 +106,14 @@ const WORDINGS: Record<DaemonFailure['family'], Wording> = {
   },
   unknown: {
     cause: 'its daemon failed in a way that poolguard does not know',
-    remedy: ({ name, hosted }) =>
-      `Read what led up to it: ${daemonLog(name)}` +
-      (hosted ? '' : `\nThe controller's side of it: ${CONTROLLER_LOG}`),
+    remedy: (node) =>
+      `Read what led up to it: ${daemonLog(node)}` +
+      (node.hosted ? '' : `\nThe controller's side of it: ${CONTROLLER_LOG}`),
   },
 };
 
 /** The cause in our own words. It names a path or a unit at most, so the webhook may show it. */
-export function causeOf(reason: string): string {
+export function describeReason(reason: string): string {
   const { family, subject } = failureOf(reason);
   return WORDINGS[family].cause + (subject ? ` (${quote(subject)})` : '');
 }
@@ -122,12 +122,12 @@ export function remedyFor(reason: string, node: DegradedNode): string {
   return WORDINGS[failureOf(reason).family].remedy(node);
 }
 
-function force(node: string): string {
+function force(node: DegradedNode): string {
   return onNode(node, 'touch /run/machine-config-daemon-force');
 }
 
-function orRewrite({ name }: DegradedNode): string {
-  return `Or have the daemon write everything again, which drains and reboots the node: ${force(name)}`;
+function orRewrite(node: DegradedNode): string {
+  return `Or have the daemon write everything again, which drains and reboots the node: ${force(node)}`;
 }
 
 /** For a config that no retry can apply. */
@@ -139,14 +139,17 @@ function withdraw(node: DegradedNode, revert = 'Revert'): string {
     );
   }
   if (!node.currentConfig || node.currentConfig === node.desiredConfig) {
-    return revertMachineConfig(revert);
+    return revertMachineConfig(node, revert);
   }
   return (
-    `${revertMachineConfig(revert)}\n` +
-    `MCO gives no new config to a cordoned node, so then point ${shellQuote(node.name)} back: ${pointBack(node)}`
+    `${revertMachineConfig(node, revert)}\n` +
+    `MCO gives no new config to a cordoned node, so after that set ${shellQuote(node.name)} back to its current config: ${pointBack(node)}`
   );
 }
 
-function revertMachineConfig(revert: string): string {
+function revertMachineConfig({ culprit }: DegradedNode, revert: string): string {
+  if (culprit) {
+    return `Edit MachineConfig ${shellQuote(culprit)} or, if it is new, delete it: oc delete mc ${shellQuote(culprit)}`;
+  }
   return `${revert} or delete the MachineConfig that brought this, never a rendered one. The newest is listed last: ${NEWEST_INPUTS}`;
 }

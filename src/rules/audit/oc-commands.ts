@@ -8,26 +8,32 @@ export const CONTROLLER_LOG = `oc logs -n ${MCO_NAMESPACE} deploy/machine-config
 export const NEWEST_INPUTS = `oc get mc -l ${ROLE_LABEL} --sort-by=.metadata.creationTimestamp`;
 
 /** A degraded node, as far as its remedy needs to know it. */
-export interface DegradedNode {
-  readonly name: string;
+export interface DegradedNode extends Host {
   /** Its daemon is HyperShift's, which runs only during an in-place update. */
   readonly hosted: boolean;
   /** Both are unknown when a NodePool reports the failure. */
   readonly currentConfig?: string;
   readonly desiredConfig?: string;
+  /** The MachineConfig that it failed on, where that is known. */
+  readonly culprit?: string | undefined;
 }
 
-export function onNode(node: string, command: string): string {
-  return `oc debug -q node/${shellQuote(node)} -- chroot /host ${command}`;
+/** A node to run a command on. */
+export interface Host {
+  readonly name: string;
+  /** It is NotReady, so `oc debug` cannot start its pod there. */
+  readonly down?: boolean;
 }
 
-/** For a node that is NotReady, where `oc debug` cannot start its pod. */
-export function overSsh(node: string, command: string): string {
-  return `ssh ${shellQuote(`core@${node}`)} sudo ${command}`;
+export function onNode({ name, down }: Host, command: string): string {
+  if (!down) return `oc debug -q node/${shellQuote(name)} -- chroot /host ${command}`;
+  // ssh hands its words to a second shell, which would split what was quoted.
+  const remote = command.includes("'") ? `"${command}"` : command;
+  return `ssh ${shellQuote(`core@${name}`)} sudo ${remote}`;
 }
 
 /** Read on the node, because the pod's name and namespace differ on a hosted cluster. */
-export function daemonLog(node: string): string {
+export function daemonLog(node: Host): string {
   return onNode(node, `sh -c 'tail -n 100 /var/log/containers/machine-config-daemon-*.log'`);
 }
 
@@ -44,6 +50,14 @@ export function pointBack({ name, hosted, currentConfig }: DegradedNode): string
   const annotate = `oc annotate node ${node} --overwrite ${Annotation.desiredConfig}=${config}`;
   if (!hosted) return annotate;
   return `${annotate} ${Annotation.state}=Done ${Annotation.reason}= && oc adm uncordon ${node}`;
+}
+
+/** A further line, for a remedy that is spelled out for the first of these nodes alone. */
+export function repeatFor(nodes: readonly { currentConfig: string }[]): string {
+  if (nodes.length < 2) return '';
+  const differ = new Set(nodes.map(({ currentConfig }) => currentConfig)).size > 1;
+  const care = differ ? ' They run different configs, so use the currentConfig of each.' : '';
+  return `\nThen do the same on the other nodes.${care}`;
 }
 
 export function unpause({ name }: { name: string }): string {

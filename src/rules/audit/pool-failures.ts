@@ -7,6 +7,7 @@ import { selects } from '../../kube/selector.ts';
 import type { Condition } from '../../kube/shape.ts';
 import { ageOf } from '../../kube/time.ts';
 import { holdsUp } from '../../mco/generated/pool-scoped-config.ts';
+import { poolFailures } from '../../mco/pool-conditions.ts';
 import { GRACE_MS, type Rollout } from '../../mco/rollout.ts';
 import { shellQuote } from '../../text/escape.ts';
 import { sample } from '../../text/phrases.ts';
@@ -25,14 +26,6 @@ import { says } from './quote-reason.ts';
 /** While MCO's controllers change over in an upgrade, the renderer waits for the others. */
 const CHANGEOVER = /ignoring (controller config|MC)/i;
 
-export function failedConditions({ conditions }: Pool): Condition[] {
-  return conditions.filter(({ type, status, message }) =>
-    type === 'Updating'
-      ? message.includes('build failure')
-      : status === 'True' && /Degraded$|^Build(Failed|Interrupted)$/.test(type),
-  );
-}
-
 /** What the pool's own conditions report. Several of them may describe one failure. */
 export async function reportedFailures(
   view: View,
@@ -41,7 +34,7 @@ export async function reportedFailures(
 ): Promise<Finding[]> {
   const { pool, degraded } = rollout;
   const name = shellQuote(pool.name);
-  const failed = failedConditions(pool);
+  const failed = poolFailures(pool);
   const render = failed.find(({ type }) => type === 'RenderDegraded');
   const builds = failed.filter(({ type }) => /Build|Updating/.test(type));
   const build = builds.find(({ type }) => type !== 'Updating') ?? builds[0];
@@ -64,7 +57,7 @@ export async function reportedFailures(
       : []),
     ...others.map(({ type, message }) =>
       error(
-        `${name} is ${shellQuote(type)}.${says('MCO', message)}`,
+        `${name} reports ${shellQuote(type)}=True.${says('MCO', message)}`,
         `For the whole of its status: oc describe mcp ${name}`,
       ),
     ),

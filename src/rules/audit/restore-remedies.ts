@@ -1,11 +1,11 @@
 import type { Node } from '../../kinds/nodes.ts';
 import { unfetchedConfig } from '../../mco/daemon-failure.ts';
-import { unreadiness } from '../../mco/node-state.ts';
+import { isDown } from '../../mco/node-state.ts';
 import { certaintyOf, since } from '../../mco/releases.ts';
 import { NODE_COPY } from '../../mco/restoration.ts';
 import { shellQuote } from '../../text/escape.ts';
 import { named } from '../../text/phrases.ts';
-import { onNode, overSsh, pointBack } from './oc-commands.ts';
+import { onNode, pointBack, repeatFor } from './oc-commands.ts';
 
 const PLAN_FIRST = '(leave out --confirm to see the plan first)';
 const WRITES_BOOTSTRAP_DIFF = since(419);
@@ -15,14 +15,14 @@ const WRITES_BOOTSTRAP_DIFF = since(419);
  * moved on, and one that was only told to fetch the config never had it.
  */
 export function nodesWithCopy(config: string, all: readonly Node[]): Node[] {
-  const holders = all.filter(
+  const copies = all.filter(
     (node) =>
       node.currentConfig === config ||
       (unfetchedConfig(node) === config && node.desiredConfig !== config),
   );
   const rank = (node: Node): number => (isDown(node) ? 2 : 0) + (isSettledOn(config, node) ? 0 : 1);
-  const best = Math.min(...holders.map(rank));
-  return holders.filter((node) => rank(node) === best);
+  const best = Math.min(...copies.map(rank));
+  return copies.filter((node) => rank(node) === best);
 }
 
 export function restoreRemedy(config: string, all: readonly Node[], archived: boolean): string {
@@ -47,7 +47,8 @@ export function restoreRemedy(config: string, all: readonly Node[], archived: bo
   }
   return (
     `${none} If it is no longer the target, set desiredConfig back on ${named('Node', waiting)}:\n` +
-    pointBack({ ...first, hosted: false })
+    pointBack({ ...first, hosted: false }) +
+    repeatFor(waiting)
   );
 }
 
@@ -63,11 +64,7 @@ export function bootstrapRemedy(node: Node, versions: readonly string[]): string
 }
 
 function read(node: Node, path: string): string {
-  return (isDown(node) ? overSsh : onNode)(node.name, `cat ${path}`);
-}
-
-function isDown(node: Node): boolean {
-  return unreadiness(node)?.type === 'Ready';
+  return onNode({ ...node, down: isDown(node) }, `cat ${path}`);
 }
 
 function isSettledOn(config: string, { currentConfig, desiredConfig }: Node): boolean {

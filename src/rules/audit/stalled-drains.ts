@@ -2,7 +2,7 @@ import type { Node } from '../../kinds/nodes.ts';
 import { ageOf } from '../../kube/time.ts';
 import { isDegraded } from '../../mco/node-state.ts';
 import { podDisruptionBudgets } from '../../kinds/pod-disruption-budgets.ts';
-import { refusalOf, type Pod } from '../../kube/eviction.ts';
+import { refusalOf, type Pod, type PodDisruptionBudget } from '../../kube/eviction.ts';
 import { keyOf } from '../../kube/object.ts';
 import { failureOf } from '../../mco/daemon-failure.ts';
 import { GRACE_MS, isOverdue, type Rollout } from '../../mco/rollout.ts';
@@ -42,12 +42,12 @@ export async function stalledDrains(
 
   const blocked = (nodes: readonly { name: string }[]): string =>
     `${shellQuote(rollout.pool.name)} cannot go on: the drain of ${sample(nodes, ({ name }) => shellQuote(name))} is blocked.`;
-  const unknown: Finding[] = [];
+  const unread: Finding[] = [];
   const causes = await causesOf(view, overdue, slow, now).catch((thrown: unknown) => {
-    unknown.push(...asCannotTell(thrown));
+    unread.push(...asCannotTell(thrown));
     return [];
   });
-  const findings = causes.map(({ nodes, budget, message, remedy }) => ({
+  const findings: Finding[] = causes.map(({ nodes, budget, message, remedy }) => ({
     ...error(`${blocked(nodes)}\n${message}`, remedy),
     affects: budget ? [budget] : [],
   }));
@@ -55,21 +55,21 @@ export async function stalledDrains(
   const explained = new Set(causes.flatMap(({ nodes }) => nodes.map(({ name }) => name)));
   const others = overdue.filter(({ name }) => !explained.has(name));
   if (others[0]) {
-    const suspects = (await budgetsOfUnseenPods(view, context)).map((each) => ({
-      name: keyOf(each),
-    }));
-    const hint =
-      suspects.length > 0
-        ? `\nThe dump lacks the pods of ${named('PodDisruptionBudget', suspects)}, which may be the cause: no eviction is allowed there.`
-        : '';
-    unknown.push(
+    const suspects = await budgetsOfUnseenPods(view, context);
+    findings.push(
       error(
-        blocked(others) + says('The daemon', others[0].reason) + hint,
+        blocked(others) + says('The daemon', others[0].reason) + describeSuspects(suspects),
         `The controller's log names the pod that will not go: ${CONTROLLER_LOG} | grep -i evict`,
       ),
     );
   }
-  return [...findings, ...unknown];
+  return [...findings, ...unread];
+}
+
+function describeSuspects(budgets: readonly PodDisruptionBudget[]): string {
+  if (budgets.length === 0) return '';
+  const names = budgets.map((budget) => ({ name: keyOf(budget) }));
+  return `\nThe cause may be ${named('PodDisruptionBudget', names)}, where no eviction is allowed. The dump lacks those pods.`;
 }
 
 interface Cause {

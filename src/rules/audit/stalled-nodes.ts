@@ -1,18 +1,18 @@
 import { nodes, type Node } from '../../kinds/nodes.ts';
 import { pools } from '../../kinds/pools.ts';
-import { unreadiness, type NodeCondition } from '../../mco/node-state.ts';
+import { isDown, unreadiness, type NodeCondition } from '../../mco/node-state.ts';
 import {
   blockingNodes,
   isOverdue,
   STEP_LIMIT_MS,
   type Rollout,
-  type Step,
+  type UpdateStep,
 } from '../../mco/rollout.ts';
 import { shellQuote } from '../../text/escape.ts';
 import { duration, isOrAre, named, sample } from '../../text/phrases.ts';
 import { cannotTell, error, referenceTo, warning, type Finding } from '../finding.ts';
 import type { Context } from '../rule.ts';
-import { CONTROLLER_LOG, daemonLog, overSsh } from './oc-commands.ts';
+import { CONTROLLER_LOG, daemonLog, onNode } from './oc-commands.ts';
 import { says } from './quote-reason.ts';
 import { hasFailedDrain } from './stalled-drains.ts';
 
@@ -93,12 +93,12 @@ function degraded({ pool, degraded: all }: Rollout): Finding[] {
   const finding = error(
     `${shellQuote(pool.name)} cannot finish: ${named('Node', failed)} ${isOrAre(failed)} ${first.state}.` +
       says('The daemon', first.reason),
-    `Read what led up to it: ${daemonLog(first.name)}`,
+    `Read what led up to it: ${daemonLog({ ...first, down: isDown(first) })}`,
   );
   return [{ ...finding, causes: failed.map((node) => referenceTo(nodes, node)) }];
 }
 
-function overdue({ pool, updates }: Rollout, step: Exclude<Step, 'draining'>): Finding[] {
+function overdue({ pool, updates }: Rollout, step: Exclude<UpdateStep, 'draining'>): Finding[] {
   const late = updates.filter((update) => update.step === step && isOverdue(update));
   const [first] = late;
   if (!first) return [];
@@ -112,11 +112,11 @@ function overdue({ pool, updates }: Rollout, step: Exclude<Step, 'draining'>): F
     step === 'rebooting'
       ? error(
           `${who} been NotReady for ${time} in the middle of an update.`,
-          `Look at its console, or log in and see why it did not come back: ${overSsh(name, 'journalctl -b -u crio -u kubelet')}`,
+          `Look at its console, or log in and see why it did not come back: ${onNode({ name, down: true }, 'journalctl -b -u crio -u kubelet')}`,
         )
       : error(
           `${who} been updating for ${time}, and no failure is reported.`,
-          `See what the daemon is doing: ${daemonLog(name)}`,
+          `See what the daemon is doing: ${daemonLog({ name })}`,
         ),
   ];
 }

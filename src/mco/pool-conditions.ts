@@ -1,0 +1,15 @@
+import type { Pool } from '../kinds/pools.ts';
+import { isTrue, type Condition } from '../kube/shape.ts';
+
+/** Every condition by which MCO says that something failed, those of later releases included. */
+export function poolFailures({ conditions }: Pool): Condition[] {
+  return conditions.filter(({ type, status, message }) =>
+    type === 'Updating'
+      ? message.includes('build failure')
+      : status === 'True' && /Degraded$|^Build(Failed|Interrupted)$/.test(type),
+  );
+}
+
+export function isPoolDegraded({ conditions }: Pool): boolean {
+  return ['Degraded', 'NodeDegraded', 'RenderDegraded'].some((type) => isTrue(conditions, type));
+}
