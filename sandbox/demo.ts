@@ -43,7 +43,12 @@ async function main(): Promise<void> {
   if (findProgram('kube-controller-manager')) plane.startControllers();
   heading('The sandbox runs until Ctrl-C. To use it from another terminal:');
   console.log(`export KUBECONFIG=${plane.kubeconfig} PATH=${linkPrograms(plane)}:$PATH`);
-  console.log('It has no Machine Config Operator, so nothing is rendered and no node moves.');
+  console.log('It has no Machine Config Operator, so nothing is rendered and no node changes.');
+  console.log(
+    bare
+      ? 'The webhook is not installed. To install it, follow docs/install.md with any image name.'
+      : 'The webhook is installed without Helm. To practise installing it, use: npm run sandbox',
+  );
   await pods.run();
 }
 
