@@ -17,7 +17,7 @@ const BAD_CONFIG = 'examples/manifests/bad-machineconfig.yaml';
 
 const TITLES = {
   plan: 'Before a merge: what will this do to my nodes?',
-  deny: 'At apply time: will this wedge a pool?',
+  deny: 'At apply time: will this leave a pool stuck?',
   audit: 'In an outage: why is this pool stuck?',
   restore: 'Afterwards: how do I get back?',
 };
