@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
-import { plan, isAtLeast, type Plan, type PlannedPool } from '../commands/plan/plan.ts';
+import { plan, type Plan, type PlannedPool } from '../commands/plan/plan.ts';
 import type { Report } from '../commands/report.ts';
+import { isAtLeast } from '../planner/pool-plan.ts';
 import { poolRollout } from '../rules/pool-rollout.ts';
 import { manifestOptions, runManifests, type ManifestFlags } from './manifest-run.ts';
 import { examples, outputOption, withOptions } from './options.ts';
@@ -56,7 +57,8 @@ function print(result: Plan, report: Report, output: PlanFlags['output']): void 
     printJson({ pools: result.pools.map(toJson), findings, notChecked });
     return;
   }
-  if (hasOnlyFailures(report) && result.pools.length === 0) return;
+  if (hasOnlyFailures(report) && result.pools.every(({ reachedBy }) => reachedBy.length === 0))
+    return;
   // The plan itself says all that this rule's warning would.
   report.dropWarningsOf(poolRollout.id);
   const findings = describeReport(report);

@@ -1,6 +1,7 @@
 import { memoize } from '../kube/memoize.ts';
 import { peek, readObject, type KubeObject } from '../kube/object.ts';
 import { isRecord } from '../kube/shape.ts';
+import { BASE_CONFIGS } from '../mco/base-configs.ts';
 import type { MachineConfigManifest } from '../mco/digest.ts';
 import { generateRuntimeConfigs } from '../mco/generated/container-runtime.ts';
 import { generateKubeletConfigs } from '../mco/generated/kubelet.ts';
@@ -29,7 +30,7 @@ export const asObject = memoize(({ kind, content }: PayloadDocument): KubeObject
   return readObject({ kind, metadata, spec });
 });
 
-/** What MCO merges for a NodePool, apart from its own templates and what tuning generates. */
+/** What MCO merges for a NodePool, with stand-ins for its own configs and without what tuning generates. */
 export const machineConfigsOf = memoize((config: NodePoolConfig): MachineConfigManifest[] => {
   const objects = (kind: string): KubeObject[] => documentsOf(config, kind).map(asObject);
   const mirrorSets = [
@@ -39,6 +40,7 @@ export const machineConfigsOf = memoize((config: NodePoolConfig): MachineConfigM
     ),
   ];
   const generated = [
+    ...BASE_CONFIGS,
     ...generateKubeletConfigs(objects(KUBELET_CONFIG).map(readPoolScopedConfig), [WORKER]),
     ...generateRuntimeConfigs(objects(RUNTIME_CONFIG).map(readPoolScopedConfig), [WORKER]),
     ...(generateRegistriesConfigs({ image: undefined, mirrorSets, payload: undefined }, [WORKER]) ??

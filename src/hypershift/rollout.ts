@@ -2,26 +2,33 @@ import type { NodePool } from '../kinds/node-pools.ts';
 import { conform, LENIENTLY } from '../kube/conform.ts';
 import { memoize } from '../kube/memoize.ts';
 import { parseTime } from '../kube/time.ts';
+import { parseMaxUnavailable } from '../mco/max-unavailable.ts';
 import { ROLE_LABEL } from '../mco/names.ts';
 import { configKindOf, METADATA, PERFORMANCE_PROFILE, TUNED } from './payload-kinds.ts';
 import type { PayloadDocument } from './payload.ts';
 import { digestOf, documentsOf, type NodePoolConfig } from './source.ts';
 
-/** What goes into the hash by which the operator rolls nodes. A Tuned only sometimes does. */
-export type RolloutCause = 'release' | 'osImageStream' | 'config' | 'profile' | 'tuned';
+/** What ConfigMaps put into the hash by which the operator rolls nodes. A Tuned only sometimes does. */
+type ConfigCause = 'config' | 'profile' | 'tuned';
 
 /** Stock profiles that set no kernel arguments. Any other may, such as `realtime`. */
 const PLAIN_PROFILES = ['openshift', 'openshift-node', 'openshift-control-plane'];
 
-export function rolloutCauses(before: NodePoolConfig, after: NodePoolConfig): RolloutCause[] {
-  const inputs: Record<RolloutCause, (config: NodePoolConfig) => string[]> = {
-    release: ({ pool }) => [pool?.releaseImage ?? ''],
-    osImageStream: ({ pool }) => [pool?.osImageStream ?? ''],
+/** The fields of the pool's own spec that go into that hash, and differ. */
+export function imageCauses(before: NodePool, after: NodePool): ('release' | 'osImageStream')[] {
+  return [
+    ...(before.releaseImage === after.releaseImage ? [] : (['release'] as const)),
+    ...(before.osImageStream === after.osImageStream ? [] : (['osImageStream'] as const)),
+  ];
+}
+
+export function configCauses(before: NodePoolConfig, after: NodePoolConfig): ConfigCause[] {
+  const inputs: Record<ConfigCause, (config: NodePoolConfig) => string[]> = {
     config: ({ config }) => config.flatMap((source) => source.config.documents.map(hashedForm)),
     profile: (config) => documentsOf(config, PERFORMANCE_PROFILE).map(specDigest),
     tuned: (config) => documentsOf(config, TUNED).filter(maySetKernelArguments).map(specDigest),
   };
-  return (Object.keys(inputs) as RolloutCause[]).filter(
+  return (Object.keys(inputs) as ConfigCause[]).filter(
     (cause) => inputs[cause](before).sort().join() !== inputs[cause](after).sort().join(),
   );
 }
@@ -51,6 +58,16 @@ function maySetKernelArguments({ content }: PayloadDocument): boolean {
     names.split(/[,;]/).map((name) => name.trim()),
   );
   return text.includes('[bootloader]') || included.some((name) => !PLAIN_PROFILES.includes(name));
+}
+
+/** How many nodes are rolled at a time. */
+export function rolledAtOnce({ nodes, maxSurge, maxUnavailable }: NodePool): number {
+  const nodesIn = (written: number | string, round: (nodes: number) => number): number => {
+    const { value = 0, percent = false } = parseMaxUnavailable(written) ?? {};
+    return percent ? round((value * nodes) / 100) : value;
+  };
+  const allowed = nodesIn(maxSurge, Math.ceil) + nodesIn(maxUnavailable, Math.floor);
+  return Math.max(1, Math.min(nodes, allowed));
 }
 
 export function isPaused({ pausedUntil }: NodePool, now: Date): boolean {

@@ -35,6 +35,18 @@ export function faultId({ type, path, other }: MergedFault): string {
   return JSON.stringify([type, path, other?.name]);
 }
 
+/** MCO renders these, and the daemon meets them only once it has drained its node. */
+export function failsAfterDrain({ type }: MergedFault): boolean {
+  return [
+    'beneath-file',
+    'remote-source',
+    'undecodable-source',
+    'not-gzip',
+    'inherited-gzip',
+    'kernel-devel',
+  ].includes(type);
+}
+
 export const FORCE_FILE = '/run/machine-config-daemon-force';
 const UNIT_DIRECTORY = '/etc/systemd/system';
 /** No real path is as deep. */

@@ -5,6 +5,7 @@ import { memoize } from '../kube/memoize.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { selects } from '../kube/selector.ts';
 import type { StringMap } from '../kube/shape.ts';
+import { BASE_CONFIGS } from '../mco/base-configs.ts';
 import { digestConfig, type DigestedConfig } from '../mco/digest.ts';
 import { generatorOf } from '../mco/generated/generated-config.ts';
 import { isMcoInputName } from '../mco/names.ts';
@@ -13,7 +14,6 @@ import type { Change } from '../view/overlay.ts';
 import type { View } from '../view/view.ts';
 import { digestGenerated } from './generated.ts';
 import type { Planning, Sides } from './planning.ts';
-import { BASE_CONFIGS } from './base-config.ts';
 
 export type Inputs = readonly DigestedConfig[];
 

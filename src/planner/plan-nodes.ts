@@ -16,33 +16,32 @@ const FIRST_WITH_STREAMS = 422;
 const MAY_BE_AN_INSTALL =
   'whether running nodes already have these install-time settings needs --base, --live or --from';
 
-/** A transition's effect, unless MCO will refuse to make it. */
+/** A transition's plan, which is `blocked` if MCO will refuse to render it. */
 export async function planNodes(
   transition: NodesTransition,
   pool: Pool,
   planning: Planning,
 ): Promise<NodesPlan> {
   const { nodes, joining, running } = transition;
-  const effect = planTransition(transition, planning.settings);
+  const plan = planTransition(transition, planning.settings);
   // A pool that has yet to render anything takes whatever it is given.
   const isNew = !running && transition.from.length === 0;
-  const readRunning = (): Promise<RenderedConfig> => runningConfig(running, effect, planning);
-  const found = isNew
-    ? []
-    : await irreconcilableChanges(planning.view, effect.configs, readRunning);
-  const gaps = found.flatMap(({ effect }) => (typeof effect === 'string' ? [] : effect.cannotTell));
-  const streams = streamFaults(pool, effect, planning);
+  const readRunning = (): Promise<RenderedConfig> => runningConfig(running, plan, planning);
+  const found = isNew ? [] : await irreconcilableChanges(planning.view, plan.configs, readRunning);
+  const cannotTell = found.flatMap(({ effect }) =>
+    typeof effect === 'string' ? [] : effect.cannotTell,
+  );
+  const streams = streamFaults(pool, plan, planning);
 
-  const blocked =
-    effect.outcome === 'blocked' ||
-    found.length > gaps.length ||
-    (streams.length > 0 && effect.outcome !== 'unchanged');
+  const refused =
+    found.length > cannotTell.length || (streams.length > 0 && plan.outcome !== 'unchanged');
+  const unknown = cannotTell.length > 0 && plan.outcome !== 'blocked';
   return {
-    ...effect,
-    outcome: blocked ? 'blocked' : gaps.length > 0 ? 'unknown' : effect.outcome,
-    drains: effect.drains && !blocked,
-    faults: [...effect.faults, ...streams],
-    notChecked: [...effect.notChecked, ...gaps],
+    ...plan,
+    outcome: refused ? 'blocked' : unknown ? 'unknown' : plan.outcome,
+    drains: plan.drains && !refused,
+    faults: [...plan.faults, ...streams],
+    notChecked: [...plan.notChecked, ...cannotTell],
     irreconcilable: found.map((each) => ({ ...each, joining })),
     nodes,
     joining,

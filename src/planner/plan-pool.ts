@@ -1,8 +1,8 @@
 import type { Node } from '../kinds/nodes.ts';
 import type { Pool } from '../kinds/pools.ts';
-import { isTrue } from '../kube/shape.ts';
 import type { PlannedChange } from '../mco/disruption.ts';
 import { maxUnavailableNodes } from '../mco/max-unavailable.ts';
+import { isPoolDegraded } from '../mco/pool-conditions.ts';
 import type { PoolMembers } from './members.ts';
 import type { Planning } from './planning.ts';
 import { worstOf, type PoolPlan } from './pool-plan.ts';
@@ -10,8 +10,6 @@ import { planNodes, type NodesPlan } from './plan-nodes.ts';
 import { isWaiting, transitionsInto } from './transitions.ts';
 
 export type Unattributed = Omit<PoolPlan, 'reachedBy'>;
-
-const DEGRADED = ['Degraded', 'NodeDegraded', 'RenderDegraded'];
 
 /** What can be said of a pool without reading anything more. */
 export function outline(pool: Pool, planning?: Planning): Unattributed {
@@ -33,7 +31,7 @@ export function outline(pool: Pool, planning?: Planning): Unattributed {
     changes: leaving.map(({ node, to }) => membershipChange(node, 'removed', to, 'none')),
     drains: false,
     waiting: stored !== undefined && isWaiting(stored, membership?.members.get(pool.name)),
-    stuck: DEGRADED.some((type) => isTrue(stored?.conditions ?? [], type)),
+    stuck: stored !== undefined && isPoolDegraded(stored),
     notChecked: [],
     faults: [],
   };
@@ -67,8 +65,8 @@ export async function planPool(pool: Pool, planning: Planning): Promise<Unattrib
     outcome,
     nodes,
     atOnce: plan.atOnce && Math.min(plan.atOnce, nodes || plan.atOnce),
-    drains: worst.drains,
-    drained: nodesOf(all.filter(({ drains }) => drains)),
+    drains: all.some(({ drains }) => drains),
+    drained: nodesOf(all.filter((each) => each.drains && each.outcome !== 'blocked')),
     services: [...new Set(services)],
     changes: [...plan.changes, ...joinings(all, planning), ...distinctChanges([worst, ...all])],
     waiting: plan.waiting && !all.some(({ settles }) => settles),

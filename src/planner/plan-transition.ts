@@ -2,7 +2,7 @@ import { memoize } from '../kube/memoize.ts';
 import { diffConfigs, type ConfigDiff } from '../mco/diff.ts';
 import { FIRST_WITH_POLICIES } from '../mco/disruption-policies.ts';
 import { disruptionOf, renderedRegistriesConf, type DisruptionOptions } from '../mco/disruption.ts';
-import { faultId, mergedFaults, type MergedFault } from '../mco/merged-faults.ts';
+import { failsAfterDrain, faultId, mergedFaults, type MergedFault } from '../mco/merged-faults.ts';
 import { REGISTRIES_CONF } from '../mco/registries-conf.ts';
 import { mergesLike, render, type RenderedConfig } from '../mco/render.ts';
 import { shellQuote } from '../text/escape.ts';
@@ -16,6 +16,8 @@ export interface Transition extends Pick<DisruptionOptions, 'layered'> {
   readonly to: Inputs;
   /** The rendered configs that the nodes have taken, where they lag behind `from`. */
   readonly taken?: Inputs | undefined;
+  /** Generated files that those have as `to` wants them, although the digests differ. */
+  readonly reverted?: readonly string[];
   /** The object that gives the nodes another OS image, where no MachineConfig does. */
   readonly newImageFrom?: string | undefined;
 }
@@ -61,29 +63,29 @@ function withBaseImages(config: RenderedConfig, base: ClusterSettings): Rendered
 }
 
 export function planTransition(transition: Transition, settings: ClusterSettings): TransitionPlan {
-  const effects = settings.releases
+  const plans = settings.releases
     .toReversed()
     .map((release) => planOnRelease(release, transition, settings));
-  const [newest] = effects as [TransitionPlan];
-  const worst = worstOf(effects);
-  const agree = effects.every(({ outcome }) => outcome === worst.outcome);
+  const [newest] = plans as [TransitionPlan];
+  const worst = worstOf(plans);
+  const agree = plans.every(({ outcome }) => outcome === worst.outcome);
   const faults = [
-    ...new Map(effects.flatMap((e) => e.faults).map((f) => [faultId(f), f])).values(),
+    ...new Map(plans.flatMap((plan) => plan.faults).map((f) => [faultId(f), f])).values(),
   ];
   const isCertain = (fault: MergedFault): boolean =>
-    effects.every((effect) => effect.faults.some((other) => faultId(other) === faultId(fault)));
+    plans.every((plan) => plan.faults.some((other) => faultId(other) === faultId(fault)));
 
   const mayCostMore = worst.outcome === 'live' || worst.outcome === 'drain';
-  const gaps = [
-    ...(mayCostMore ? settings.gaps : []),
+  const cannotTell = [
+    ...(mayCostMore ? settings.cannotTell : []),
     ...(mayCostMore || worst.outcome === 'unchanged' ? hiddenParts(transition, worst) : []),
   ];
-  const unknown = gaps.length > 0 || (worst.outcome === 'blocked' && !agree);
+  const unknown = cannotTell.length > 0 || (worst.outcome === 'blocked' && !agree);
   return {
     ...worst,
     outcome: unknown ? 'unknown' : worst.outcome,
     faults: faults.map((fault) => ({ ...fault, certain: isCertain(fault) })),
-    notChecked: agree ? gaps : [...gaps, DEPENDS_ON_RELEASE],
+    notChecked: agree ? cannotTell : [...cannotTell, DEPENDS_ON_RELEASE],
     takesPolicies: newest.takesPolicies,
     configs: newest.configs,
   };
@@ -98,7 +100,13 @@ function planOnRelease(
   const after = renderFor(transition.to, release, settings);
   const own = withNewImage(diffConfigs(before, after), transition.newImageFrom);
   const taken = (transition.taken ?? []).map((config) => renderFor([config], release, settings));
-  const ahead = transition.newImageFrom ? [] : taken.map((config) => diffConfigs(config, after));
+  const ahead = (transition.newImageFrom ? [] : taken).map((config) => {
+    const left = diffConfigs(config, after);
+    return {
+      ...left,
+      changes: left.changes.filter(({ name }) => !transition.reverted?.includes(name)),
+    };
+  });
   const diff = withoutUntaken(own, ahead);
   const options = { ...settings, ...transition, release };
   const { outcome, ...disruption } = disruptionOf(before, after, diff, options);
@@ -112,7 +120,7 @@ function planOnRelease(
   return {
     ...disruption,
     outcome: blocked ? 'blocked' : outcome,
-    drains: disruption.drains && !blocked,
+    drains: disruption.drains && found.every(failsAfterDrain),
     faults: found.map((fault) => ({ ...fault, stored: stored.has(faultId(fault)), certain: true })),
     notChecked: [],
     undoes: diff !== own,

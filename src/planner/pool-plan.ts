@@ -5,7 +5,7 @@ import type { InstallTimeSection } from '../mco/reconcile.ts';
 import type { RenderedConfig } from '../mco/render.ts';
 
 /** From least to most. */
-export const PLAN_OUTCOMES = [
+const PLAN_OUTCOMES = [
   'unchanged',
   'live',
   'drain',
@@ -30,7 +30,7 @@ export interface PoolPlan {
   readonly paused: boolean;
   readonly changes: readonly PlannedChange[];
 
-  /** A single-node cluster reboots without a drain. */
+  /** A single-node cluster reboots without a drain, and a `blocked` change may fail only after one. */
   readonly drains: boolean;
   /** An earlier change has yet to reach some of its nodes. */
   readonly waiting: boolean;
@@ -40,8 +40,10 @@ export interface PoolPlan {
   readonly reachedBy: readonly ChangedObject[];
   readonly notChecked: readonly string[];
   readonly faults: readonly PlannedFault[];
+  /** What the outcome alone does not say of a NodePool. */
+  readonly remark?: string | undefined;
 
-  // The rest is known only of a MachineConfigPool whose inputs could be read.
+  // The rest is known only of a pool whose inputs could be read.
   /** On the newest release in play. */
   readonly configs?: Renders;
   readonly irreconcilable?: readonly Irreconcilable[];
@@ -84,8 +86,11 @@ export interface Irreconcilable {
   readonly loses: boolean;
 }
 
+export function isAtLeast(outcome: PlanOutcome, threshold: PlanOutcome): boolean {
+  return PLAN_OUTCOMES.indexOf(outcome) >= PLAN_OUTCOMES.indexOf(threshold);
+}
+
 /** Of equals, the first. */
 export function worstOf<T extends { readonly outcome: PlanOutcome }>(plans: readonly T[]): T {
-  const rank = ({ outcome }: T): number => PLAN_OUTCOMES.indexOf(outcome);
-  return plans.reduce((worst, plan) => (rank(plan) > rank(worst) ? plan : worst));
+  return plans.reduce((worst, plan) => (isAtLeast(worst.outcome, plan.outcome) ? worst : plan));
 }

@@ -19,7 +19,7 @@ export interface ClusterSettings {
   readonly osImageURL: string;
   readonly extensionsImage: string;
   /** Why some of this could not be read. A change may then cost more than it seems to. */
-  readonly gaps: readonly string[];
+  readonly cannotTell: readonly string[];
 }
 
 export const SETTINGS_KINDS = [
@@ -38,15 +38,15 @@ export async function readSettings(
   versions: readonly string[],
   policyChanges = false,
 ): Promise<ClusterSettings> {
-  const gaps: string[] = [];
-  const noteGap = (thrown: unknown): undefined => {
+  const cannotTell: string[] = [];
+  const noteCannotTell = (thrown: unknown): undefined => {
     if (!(thrown instanceof CannotTell)) throw thrown;
-    gaps.push(thrown.message);
+    cannotTell.push(thrown.message);
   };
   const [configurations, infrastructure, layering, controllers] = await Promise.all([
-    view.list(machineConfigurations).catch(noteGap),
-    view.list(infrastructures).catch(noteGap),
-    view.list(machineOSConfigs).catch(noteGap),
+    view.list(machineConfigurations).catch(noteCannotTell),
+    view.list(infrastructures).catch(noteCannotTell),
+    view.list(machineOSConfigs).catch(noteCannotTell),
     // Without it, naming the release's own image looks like a change, which errs on the safe side.
     unlessCannotTell(view.list(controllerConfigs)),
   ]);
@@ -60,7 +60,7 @@ export async function readSettings(
     layeredPools: layering?.list().map(({ pool }) => pool) ?? [],
     osImageURL: digest(controller?.baseOSContainerImage ?? ''),
     extensionsImage: digest(controller?.baseOSExtensionsContainerImage ?? ''),
-    gaps,
+    cannotTell,
   };
 }
 

@@ -11,6 +11,7 @@ import { inputsOf, type Inputs } from './inputs.ts';
 import { configsTakenBy } from './members.ts';
 import type { Planning } from './planning.ts';
 import { layeredPoolsOf, streamOf } from './reach.ts';
+import { revertedFiles } from './reverted-files.ts';
 
 /** A transition, and the nodes that make it. */
 export interface NodesTransition extends Transition {
@@ -48,7 +49,9 @@ export async function transitionsInto(pool: Pool, planning: Planning): Promise<N
     const nodes = stayingIn(stored, planning);
     const taken = await takenConfigs(stored, nodes, planning);
     const running = stored.statusConfig || stored.specConfig;
-    transitions.push({ ...(await fromPool(stored)), nodes, taken, running, joining: false });
+    const own = { ...(await fromPool(stored)), taken };
+    const reverted = await revertedFiles(own, planning);
+    transitions.push({ ...own, reverted, nodes, running, joining: false });
   }
   if (stored?.paused && !pool.paused) {
     for (const [config, nodes] of heldBack(stored, planning)) {

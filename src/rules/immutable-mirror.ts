@@ -6,12 +6,12 @@ import { shellQuote } from '../text/escape.ts';
 import { listing } from '../text/phrases.ts';
 import { immutableMirrorOf } from '../view/node-pool-configs.ts';
 import type { View } from '../view/view.ts';
-import { about, asCannotTell, error, warning, type Finding } from './finding.ts';
+import { about, asCannotTell, error, referenceTo, warning, type Finding } from './finding.ts';
 import type { ReviewContext, Rule } from './rule.ts';
 import { NODE_POOL_READS, NODE_POOL_WRITES } from './shared/node-pool-changes.ts';
 
 /** A pool, and an immutable mirror that the operator made for it. */
-interface Frozen {
+interface MirroredPool {
   readonly pool: NodePool;
   readonly mirror: Mirror;
 }
@@ -50,7 +50,7 @@ async function reviewSource(context: ReviewContext): Promise<Finding[]> {
   if (context.source !== 'cluster' && !source.isMirrored) return [];
 
   const pools = (await view.list(nodePools)).byIndex(usedAs('config', object.metadata));
-  const hit = (await frozenMirrors(view, pools, source)).filter(({ mirror }) =>
+  const hit = (await immutableMirrors(view, pools, source)).filter(({ mirror }) =>
     isStuckOn(mirror, source),
   );
   const stuck = hit.filter(({ mirror }) => before && isStuckOn(mirror, before));
@@ -58,8 +58,16 @@ async function reviewSource(context: ReviewContext): Promise<Finding[]> {
 
   const name = `ConfigMap ${shellQuote(source.name)}`;
   return [
-    ...report(error, `${name} would differ from its immutable mirror, and wedge:`, healthy),
-    ...report(warning, `${name} still differs from its immutable mirror, which has wedged:`, stuck),
+    ...report(
+      error,
+      `${name} would differ from its immutable mirror, so these would stop scaling and updating:`,
+      healthy,
+    ),
+    ...report(
+      warning,
+      `${name} still differs from its immutable mirror, so these have stopped scaling and updating:`,
+      stuck,
+    ),
   ];
 }
 
@@ -77,13 +85,13 @@ async function reviewPool({
     const configMap = await view.get(configMaps, { namespace: pool.namespace, name });
     if (!configMap) continue;
     const source = sourceOf(configMap);
-    const hit = (await frozenMirrors(view, [pool], source)).filter(({ mirror }) =>
+    const hit = (await immutableMirrors(view, [pool], source)).filter(({ mirror }) =>
       isStuckOn(mirror, source),
     );
     findings.push(
       ...report(
         error,
-        `ConfigMap ${shellQuote(name)} differs from an immutable mirror, and would wedge:`,
+        `ConfigMap ${shellQuote(name)} differs from its immutable mirror, so this would stop scaling and updating:`,
         hit,
       ),
     );
@@ -110,24 +118,28 @@ async function auditSource(view: View, ref: Named, pools: readonly NodePool[]): 
   const configMap = await view.get(configMaps, ref);
   if (!configMap) return [];
   const source = sourceOf(configMap);
-  const frozen = await frozenMirrors(view, pools, source);
-  const stuck = frozen.filter(({ mirror }) => isStuckOn(mirror, source));
+  const mirrored = await immutableMirrors(view, pools, source);
+  const stuck = mirrored.filter(({ mirror }) => isStuckOn(mirror, source));
   const name = `ConfigMap ${shellQuote(ref.name)}`;
   return [
-    ...report(error, `${name} differs from its immutable mirror, which has wedged:`, stuck),
+    ...report(
+      error,
+      `${name} differs from its immutable mirror, so these have stopped scaling and updating:`,
+      stuck,
+    ),
     ...report(
       warning,
-      `The next edit of ${name} would hit an immutable mirror, and wedge:`,
-      frozen.filter((entry) => !stuck.includes(entry)),
+      `${name} has an immutable mirror, so its next edit would stop these from scaling and updating:`,
+      mirrored.filter((entry) => !stuck.includes(entry)),
     ),
   ];
 }
 
-async function frozenMirrors(
+async function immutableMirrors(
   view: View,
   pools: readonly NodePool[],
   source: SourceConfigMap,
-): Promise<Frozen[]> {
+): Promise<MirroredPool[]> {
   if (pools.length === 0 || !source.isMirrored) return [];
   const perPool = pools.map(async (pool) => {
     const mirror = await immutableMirrorOf(view, pool, source.name);
@@ -136,7 +148,7 @@ async function frozenMirrors(
   return (await Promise.all(perPool)).flat();
 }
 
-function report(finding: typeof error, heading: string, hit: readonly Frozen[]): Finding[] {
+function report(finding: typeof error, heading: string, hit: readonly MirroredPool[]): Finding[] {
   const [first] = hit;
   if (!first) return [];
   const lines = hit.map(
@@ -145,5 +157,6 @@ function report(finding: typeof error, heading: string, hit: readonly Frozen[]):
   const remedy =
     'Create the new content under a new ConfigMap name, then swap that name into spec.config ' +
     `in one update: oc edit nodepool ${shellQuote(first.pool.name)} -n ${shellQuote(first.pool.namespace)}`;
-  return [finding(listing(heading, lines, 20), remedy)];
+  const affects = hit.map(({ pool }) => referenceTo(nodePools, pool));
+  return [{ ...finding(listing(heading, lines, 20), remedy), affects }];
 }

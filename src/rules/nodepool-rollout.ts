@@ -1,8 +1,9 @@
 import type { NodePool } from '../kinds/node-pools.ts';
+import { fieldOfSection } from '../mco/reconcile.ts';
 import type { PoolPlan } from '../planner/pool-plan.ts';
 import { shellQuote } from '../text/escape.ts';
 import { count, listing } from '../text/phrases.ts';
-import { error, warning } from './finding.ts';
+import { error, warning, type Finding } from './finding.ts';
 import type { Rule } from './rule.ts';
 import { NODE_POOL_READS, NODE_POOL_WRITES, nodePoolChanges } from './shared/node-pool-changes.ts';
 import { planNodePool } from './shared/node-pool-plan.ts';
@@ -37,7 +38,7 @@ export const nodePoolRollout: Rule = {
     const namespace = shellQuote(context.change.object.metadata.namespace);
     const remedy = `To follow it: oc get nodepools -n ${namespace} --watch`;
 
-    return (['will', 'may'] as const).flatMap((likelihood) => {
+    const rollouts = (['will', 'may'] as const).flatMap((likelihood) => {
       const rolling = planned.filter(({ plan }) =>
         likelihood === 'will' ? plan.drains : plan.outcome === 'unknown',
       );
@@ -49,8 +50,19 @@ export const nodePoolRollout: Rule = {
       );
       return [(likelihood === 'will' ? error : warning)(message, remedy)];
     });
+    return [...rollouts, ...planned.flatMap(({ plan }) => cannotUpdateInPlace(plan))];
   },
 };
+
+/** It only warns, because what the nodes run cannot be seen from the management cluster. */
+function cannotUpdateInPlace({ name, irreconcilable = [] }: PoolPlan): Finding[] {
+  return irreconcilable.map(({ section }) =>
+    warning(
+      `This changes ${fieldOfSection(section)} in NodePool ${shellQuote(name)}, which an in-place update cannot do, so the update will fail.`,
+      'Put it in a new NodePool. Ignore this if you are taking back such a change.',
+    ),
+  );
+}
 
 function describe({ name, nodes, strategy }: NodePool, { outcome, paused }: PoolPlan): string {
   const inPlace = outcome === 'drain' ? 'drained (InPlace)' : 'drained and rebooted (InPlace)';

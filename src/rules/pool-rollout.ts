@@ -8,7 +8,7 @@ import { nodes } from '../kinds/nodes.ts';
 import { quote, shellQuote } from '../text/escape.ts';
 import { count, listing } from '../text/phrases.ts';
 import { cannotTell, error } from './finding.ts';
-import { WRITES, type Rule } from './rule.ts';
+import { WRITES, type ReviewContext, type Rule } from './rule.ts';
 import { withRefusals } from './shared/refused-plans.ts';
 
 export const poolRollout: Rule = {
@@ -35,32 +35,39 @@ export const poolRollout: Rule = {
     const { change, source, hasBase } = context;
     if (source === 'manifests' && !hasBase) return [];
     const planned = await context.plans();
-    if (planned.every(({ outcome }) => ['unchanged', 'live', 'blocked'].includes(outcome))) {
-      return [];
-    }
-    const { gaps, rollout, cause } = summaryOf(
+    if (!planned.some((plan) => disrupts(plan) || plan.outcome === 'unknown')) return [];
+    const { cannotTellFindings, message, cause } = summaryOf(
       await withRefusals(planned, context.afterAll, context),
     );
     // The plans are those of a whole run, so only one of its manifests tells of them.
     const tells = cause?.kind === change.kind.kind && cause.name === change.object.metadata.name;
-    return tells ? [...gaps, rollout] : gaps;
+    return tells ? [...cannotTellFindings, error(message, remedyFor(context))] : cannotTellFindings;
   },
 };
 
+function remedyFor({ change, source }: ReviewContext): string {
+  if (source !== 'cluster') return 'To see the whole effect, run this again as `poolguard plan`.';
+  const flags = change.operation === 'DELETE' ? '--delete --live' : '--live';
+  return `See the whole effect: poolguard plan -f FILE ${flags}`;
+}
+
+/** A change that fails on the node has drained that node first. */
+function disrupts({ outcome, drains }: PoolPlan): boolean {
+  return outcome === 'drain' || outcome === 'reboot' || (outcome === 'blocked' && drains);
+}
+
 const summaryOf = memoize((all: readonly PoolPlan[]) => {
   const plans = all.filter((plan) => plan.nodes !== 0);
-  const gaps = plans.flatMap(({ outcome, notChecked }) =>
-    outcome === 'unknown' ? notChecked : [],
-  );
-  const rolling = plans.filter(({ outcome }) => outcome === 'drain' || outcome === 'reboot');
+  const notChecked = plans.flatMap((plan) => (plan.outcome === 'unknown' ? plan.notChecked : []));
+  const rolling = plans.filter(disrupts);
   const sentences = rolling.map(describe);
   const message =
     sentences.length > 1
       ? listing(`This rolls ${count(rolling.length, 'pool')}:`, sentences)
       : `This ${sentences.join('')}.`;
   return {
-    gaps: [...new Set(gaps)].map(cannotTell),
-    rollout: error(message, 'See the whole effect: poolguard plan -f FILE --live'),
+    cannotTellFindings: [...new Set(notChecked)].map(cannotTell),
+    message,
     cause: rolling[0] && causeOf(rolling[0]),
   };
 });
@@ -70,6 +77,10 @@ function describe(plan: PoolPlan): string {
   const { name, outcome, nodes: amount, atOnce, paused, stuck, waiting } = plan;
   const which = amount === null ? 'the nodes' : count(amount, 'node');
   const pace = atOnce && amount !== 1 ? `, ${atOnce} at a time` : '';
+  const action =
+    outcome === 'blocked'
+      ? `drains ${atOnce ? count(atOnce, 'node') : 'the first nodes'} of pool ${shellQuote(name)}`
+      : `${outcome}s ${which} of pool ${shellQuote(name)}${pace}`;
   const first = firstCause(plan);
   const state = [
     paused && 'is paused, so nothing moves yet',
@@ -77,14 +88,15 @@ function describe(plan: PoolPlan): string {
     waiting && !paused && !stuck && 'has an earlier change to finish',
   ].filter(Boolean);
   return (
-    `${outcome}s ${which} of pool ${shellQuote(name)}${pace}` +
+    action +
     (first ? `, because ${reasonOf(first)}` : '') +
+    (outcome === 'blocked' ? ', and then fails there' : '') +
     (state.length > 0 ? ` (the pool ${state.join(', and ')})` : '')
   );
 }
 
 function firstCause({ changes, outcome }: PoolPlan): PlannedChange | undefined {
-  return changes.find(({ needs }) => needs === outcome);
+  return changes.find(({ needs }) => needs === (outcome === 'blocked' ? 'reboot' : outcome));
 }
 
 function reasonOf({ type, name, change }: PlannedChange): string {

@@ -57,7 +57,7 @@ test('a template that cannot be planned is never "nothing changes"', async () =>
     'a.bu': 'variant: openshift\nversion: 4.20.0\nmetadata:\n  name: 50-a\n',
   });
   const { status, stdout } = await poolguard(['plan', '-f', folder, '--fail-on', 'reboot']);
-  expect(stdout).toContain('The outcome is unknown');
+  expect(stdout).toContain('worker  unknown');
   expect(status).toBe(1);
 });
 

@@ -258,6 +258,84 @@ describe('against a dump', () => {
   });
 });
 
+describe('NodePools', () => {
+  const [time, edited] = ['a', 'b'].map((text) => o.payload('time', chrony(text)));
+  const pool = (spec, status, config = ['time']) => o.nodePool('shop', config, { spec, status });
+  const inPlace = { management: { upgradeType: 'InPlace' } };
+  const upgraded = { release: { image: 'registry.example/release:4.20.1' } };
+  const aws = (settings) => pool({ platform: { type: 'AWS', aws: settings } });
+  const waiting = { conditions: [o.condition('UpdatingConfig', 'True')] };
+  const beneath = o.machineConfig('60-a', o.withFiles(o.file('/etc/chrony.conf/a')));
+  const refused = p.forPool('worker', 'KubeletConfig', { kubeletConfig: { clusterDNS: ['a'] } });
+
+  test.each([
+    [
+      'a release, with the ConfigMaps out of sight',
+      { base: [pool()], apply: [pool(upgraded)] },
+      'replace',
+    ],
+    [
+      'the same in place',
+      { base: [pool(inPlace)], apply: [pool({ ...inPlace, ...upgraded })] },
+      'reboot',
+    ],
+    [
+      'a release with a repair',
+      { cluster: [pool({}, {}, ['gone']), time], apply: [pool(upgraded)] },
+      'replace',
+    ],
+    [
+      'a broken pool that is applied again',
+      { cluster: [pool({}, {}, ['gone']), time], apply: [pool({}, {}, ['gone'])] },
+      'unchanged',
+    ],
+    ['a delete', { cluster: [pool(), time], apply: [pool()], delete: true }, 'replace'],
+    [
+      'an unpause with a change waiting',
+      { cluster: [pool({ pausedUntil: 'true' }, waiting), time], apply: [pool()] },
+      'replace',
+    ],
+    [
+      'an unpause with none',
+      { cluster: [pool({ pausedUntil: 'true' }), time], apply: [pool()] },
+      'unchanged',
+    ],
+    [
+      'another instance type',
+      { cluster: [aws({ instanceType: 'a' }), time], apply: [aws({ instanceType: 'b' })] },
+      'unknown',
+    ],
+    [
+      'a platform without its defaults',
+      {
+        cluster: [aws({ instanceType: 'a', imageType: 'Linux' }), time],
+        apply: [aws({ instanceType: 'a' })],
+      },
+      'unchanged',
+    ],
+    [
+      'a file beneath a file',
+      { cluster: [pool(inPlace), time], apply: [o.payload('time', chrony('a'), beneath)] },
+      'blocked',
+    ],
+    [
+      'a KubeletConfig that MCO refuses',
+      { cluster: [pool(), time], apply: [o.payload('time', refused)] },
+      'blocked',
+    ],
+  ])('%s', async (_name, input, outcome) => {
+    expect((await planOf(input)).outcomes).toEqual({ shop: outcome });
+  });
+
+  test.each([
+    ['an edited payload', { base: [time], apply: [edited] }, false],
+    ['the same payload', { base: [time], apply: [time] }, true],
+    ["an application's ConfigMap", { apply: [o.configMap('app', { config: 'a: 1' })] }, true],
+  ])('with no NodePool in sight, the plan of %s', async (_name, input, complete) => {
+    expect(await planOf(input)).toMatchObject({ pools: [], complete });
+  });
+});
+
 describe('notes', () => {
   const args = (...kernelArguments) => o.machineConfig('50-args', { kernelArguments });
   const dropins = (...names) =>

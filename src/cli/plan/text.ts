@@ -47,6 +47,8 @@ export function paceOf(pool: PlannedPool): string {
   return [
     nodes !== null && count(nodes, 'node') + pace,
     rolls && services.length > 0 && `reloads or restarts ${printable(services.join(', '))}`,
+    pool.remark,
+    outcome === 'blocked' && pool.drains && 'it fails on the first nodes, after their drain',
     outcome === 'reboot' && !pool.drains && 'no drain',
     rolls && atOnce === 0 && nodes !== 0 && 'its maxUnavailable lets no node update',
     pool.paused && (rolls ? 'paused, so nothing moves yet' : 'paused'),
@@ -58,7 +60,7 @@ export function paceOf(pool: PlannedPool): string {
 }
 
 export function changeLines(
-  { changes }: PlannedPool,
+  { changes, outcome }: PlannedPool,
   showDiff: (line: string) => string,
 ): string[] {
   const shown = changes.some(({ diff }) => diff) ? changes : changes.slice(0, MAX_CHANGES);
@@ -68,7 +70,8 @@ export function changeLines(
       [
         `${SIGNS[(change.login ?? change).change]} ${subjectOf(change)}`,
         sample(change.from, String),
-        NEEDS[change.needs],
+        // A new machine boots with the change, whatever a running one would need.
+        outcome === 'replace' ? '' : NEEDS[change.needs],
       ].map(printable),
     ),
   ).split('\n');

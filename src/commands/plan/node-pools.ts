@@ -1,74 +1,137 @@
+import { isDeepStrictEqual } from 'node:util';
 import { MACHINE_CONFIG } from '../../hypershift/payload-kinds.ts';
-import { documentsOf } from '../../hypershift/source.ts';
+import { isPaused } from '../../hypershift/rollout.ts';
+import { documentsOf, sourceOf } from '../../hypershift/source.ts';
 import { configMaps } from '../../kinds/config-maps.ts';
-import { keyOf } from '../../kube/object.ts';
 import { nodePools, type NodePool } from '../../kinds/node-pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
-import type { PoolPlan } from '../../planner/pool-plan.ts';
+import { groupBy } from '../../kube/group-by.ts';
+import { keyOf, type KubeObject } from '../../kube/object.ts';
+import { isRecord } from '../../kube/shape.ts';
+import { failsAfterDrain, mergedFaults, type MergedFault } from '../../mco/merged-faults.ts';
+import { isAtLeast, type PoolPlan } from '../../planner/pool-plan.ts';
+import { referenceTo } from '../../rules/finding.ts';
 import type { Context } from '../../rules/rule.ts';
 import { planNodePool } from '../../rules/shared/node-pool-plan.ts';
 import { targetOf } from '../../rules/shared/payloads.ts';
+import { asBlocked } from '../../rules/shared/refused-plans.ts';
 import { stopsPool } from '../../rules/validation/machine-config/invalid.ts';
+import { shellQuote } from '../../text/escape.ts';
 import {
   loadNodePoolConfig,
+  nodePoolsReachedBy,
   nodePoolsReferencing,
   type LoadedConfig,
 } from '../../view/node-pool-configs.ts';
 import type { Change } from '../../view/overlay.ts';
-import type { View } from '../../view/view.ts';
+import type { Run } from '../check/check.ts';
 
-/** What some changes together do to each NodePool that one of them reaches. */
-export async function planNodePools(
-  changes: readonly Change[],
-  before: View,
-  after: View,
-  context: Context,
-): Promise<PoolPlan[]> {
-  const reached = new Map<string, { pool: NodePool; by: Change[] }>();
-  for (const change of changes) {
-    for (const pool of await poolsNamedBy(change, after)) {
-      const { by = [] } = reached.get(keyOf(pool)) ?? {};
-      reached.set(keyOf(pool), { pool, by: [...by, change] });
+/** What a run does to each NodePool that it reaches, and why it may reach others too. */
+export async function planNodePools(run: Run): Promise<{ plans: PoolPlan[]; unplanned: string[] }> {
+  const reached: { pool: NodePool; change: Change }[] = [];
+  const unplanned: string[] = [];
+  for (const change of run.changes) {
+    const pools = await poolsReachedBy(change, run);
+    reached.push(...(pools ?? []).map((pool) => ({ pool, change })));
+    if (!pools && changesPayload(change)) {
+      const name = shellQuote(change.object.metadata.name);
+      unplanned.push(`the NodePools that use ConfigMap ${name} are not in sight`);
     }
   }
-
-  const plans = [...reached.values()].map(async ({ pool, by }): Promise<PoolPlan> => {
-    const own = by.findLast(({ kind }) => kind === nodePools);
-    const old = own ? own.oldObject && nodePools.transform(own.oldObject) : pool;
-    const change = {
-      before: old && (await loadNodePoolConfig(before, old)),
-      after: await loadNodePoolConfig(after, pool),
-    };
-    const plan = await planNodePool(change, after, context);
-    const reachedBy = by.map(({ kind, object: { metadata } }) => ({
-      kind: kind.kind,
-      namespace: metadata.namespace,
-      name: metadata.name,
-    }));
-    if (own?.operation === 'DELETE') return { ...plan, ...removal(pool), reachedBy };
-    const blocked = plan.outcome !== 'unchanged' && failsOnNodes(change.after, context);
-    return { ...plan, reachedBy, outcome: blocked ? 'blocked' : plan.outcome };
-  });
-  return Promise.all(plans);
-}
-
-async function poolsNamedBy({ kind, object }: Change, view: View): Promise<readonly NodePool[]> {
-  if (kind === nodePools) return [nodePools.transform(object)];
-  if (kind !== configMaps) return [];
-  // If NodePools cannot be read, the rules have said so.
-  return (await unlessCannotTell(nodePoolsReferencing(view, object.metadata))) ?? [];
-}
-
-function removal({ name }: NodePool): Pick<PoolPlan, 'outcome' | 'changes' | 'drains'> {
-  const changes = [
-    { type: 'membership', name, change: 'removed', from: [name], needs: 'drain' },
-  ] as const;
-  return { outcome: 'replace', drains: true, changes };
-}
-
-function failsOnNodes(config: LoadedConfig, context: Context): boolean {
-  const { versions, firstBoot } = targetOf(config, context);
-  return documentsOf(config, MACHINE_CONFIG).some(({ content }) =>
-    stopsPool(content, versions, firstBoot),
+  const plans = groupBy(reached, ({ pool }) => keyOf(pool)).map((group) =>
+    planFor(
+      (group.findLast(({ change }) => change.kind === nodePools) ?? group[0]).pool,
+      group.map(({ change }) => change),
+      run,
+    ),
   );
+  return { plans: await Promise.all(plans), unplanned };
+}
+
+/** Undefined if they cannot be seen. */
+async function poolsReachedBy(change: Change, run: Run): Promise<NodePool[] | undefined> {
+  const { kind, object } = change;
+  if (kind === nodePools) {
+    // A pool that the rules are asked about comes with the release that it is upgraded to.
+    const [reached] = await nodePoolsReachedBy(change, run.after);
+    return [reached ?? nodePools.transform(object)];
+  }
+  if (kind !== configMaps) return [];
+  const [was, is] = await Promise.all(
+    [run.before, run.after].map((view) =>
+      unlessCannotTell(nodePoolsReferencing(view, object.metadata)),
+    ),
+  );
+  return run.context.source === 'manifests' && !was?.length && !is?.length ? undefined : is;
+}
+
+function changesPayload({ object, oldObject }: Change): boolean {
+  const [is, was] = [sourceOf(object), oldObject && sourceOf(oldObject)];
+  return (
+    is.digest !== was?.digest &&
+    [is, was].some((source) => source?.holdsPayload('config') || source?.holdsPayload('tuning'))
+  );
+}
+
+async function planFor(pool: NodePool, by: readonly Change[], run: Run): Promise<PoolPlan> {
+  const own = by.findLast(({ kind }) => kind === nodePools);
+  const old = own ? own.oldObject && nodePools.transform(own.oldObject) : pool;
+  const before = old && (await loadNodePoolConfig(run.before, old));
+  const after = await loadNodePoolConfig(run.after, pool);
+  const plan = {
+    ...(await planNodePool({ before, after }, run.after, run.context)),
+    reachedBy: by.map(({ kind, object }) => referenceTo(kind, object.metadata)),
+  };
+  if (own?.operation === 'DELETE') {
+    const remark = 'the pool is deleted, with all of its machines';
+    return { ...plan, outcome: 'replace', drains: true, atOnce: null, notChecked: [], remark };
+  }
+  if (plan.outcome !== 'unchanged' && failsOnNodes(plan, after, run.context))
+    return asBlocked(plan);
+  return own?.oldObject ? withSpecEdits(plan, own.oldObject, own.object, run.context) : plan;
+}
+
+function failsOnNodes({ configs }: PoolPlan, config: LoadedConfig, context: Context): boolean {
+  const { versions, firstBoot } = targetOf(config, context);
+  // Ignition can do more at a first boot than the daemon can, but it cannot write beneath a file.
+  const fails = (fault: MergedFault): boolean =>
+    firstBoot ? fault.type === 'beneath-file' : failsAfterDrain(fault);
+  return (
+    (configs && mergedFaults(configs.after).some(fails)) ||
+    documentsOf(config, MACHINE_CONFIG).some(({ content }) =>
+      stopsPool(content, versions, firstBoot),
+    )
+  );
+}
+
+/** Adds the edits that roll a pool and leave its config alone: an unpause, and another platform. */
+function withSpecEdits(
+  plan: PoolPlan,
+  old: KubeObject,
+  object: KubeObject,
+  { now, source }: Context,
+): PoolPlan {
+  const { name, strategy } = nodePools.transform(object);
+  if (strategy === 'None' || isAtLeast(plan.outcome, 'reboot')) return plan;
+  const unknown = (cause: string): PoolPlan => ({
+    ...plan,
+    outcome: 'unknown',
+    notChecked: [...plan.notChecked, `NodePool ${shellQuote(name)} ${cause}`],
+  });
+  if (plan.waiting && !plan.paused && isPaused(nodePools.transform(old), now)) {
+    return strategy === 'InPlace'
+      ? unknown('is unpaused with a change waiting, which may reboot its nodes')
+      : { ...plan, outcome: 'replace', drains: true };
+  }
+  const [was, is] = [old, object].map(({ spec }) => isRecord(spec) && spec.platform);
+  // A stored pool has defaults that its manifest lacks.
+  const same = source === 'manifests' ? isDeepStrictEqual(was, is) : isPartOf(is, was);
+  return strategy === 'InPlace' || same
+    ? plan
+    : unknown('changes spec.platform, and most of the settings there replace its machines');
+}
+
+function isPartOf(part: unknown, whole: unknown): boolean {
+  if (!isRecord(part) || !isRecord(whole)) return isDeepStrictEqual(part, whole);
+  return Object.entries(part).every(([key, value]) => isPartOf(value, whole[key]));
 }

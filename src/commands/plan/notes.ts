@@ -6,16 +6,23 @@ import type { DigestedConfig, DigestedEntry } from '../../mco/digest.ts';
 import type { PlannedChange } from '../../mco/disruption.ts';
 import { mergeKey } from '../../mco/merge.ts';
 import { compressionOf, inputsNamed, type RenderedConfig } from '../../mco/render.ts';
+import type { PlanOptions } from '../../planner/planning.ts';
 import type { PoolPlan, Renders } from '../../planner/pool-plan.ts';
 import { quote, shellQuote } from '../../text/escape.ts';
 import { sample } from '../../text/phrases.ts';
 
 /** What a reviewer would want to be told beside the outcomes, once however many pools it is true of. */
-export function notesOn(plans: readonly PoolPlan[]): string[] {
+export function notesOn(plans: readonly PoolPlan[], { source, hasBase }: PlanOptions): string[] {
   const undone = plans
     .filter((plan) => plan.undoes)
     .map(({ name }) => `In pool ${shellQuote(name)}, this undoes a change that no node has taken.`);
-  return [...new Set([...overridden(plans), ...undone, ...plans.flatMap(rebootAdvice)])];
+  const notes = [...overridden(plans), ...undone, ...plans.flatMap(rebootAdvice)];
+  if (hasBase && source !== 'manifests' && plans.some(({ changes }) => changes.length > 0)) {
+    notes.push(
+      'This compares with the cluster, so it includes anything in --base that was never applied.',
+    );
+  }
+  return [...new Set(notes)];
 }
 
 /** A loss names its pool only if the config does have its effect in another. */
@@ -96,7 +103,7 @@ function rebootAdvice({ outcome, changes, configs, takesPolicies }: PoolPlan): s
   if (!coverable) return [];
   return [
     `If restarting a service is enough for ${sample(causes, ({ name }) => quote(name))}, a node disruption policy ` +
-      'can avoid the reboot. Add it to spec.nodeDisruptionPolicy first: oc edit machineconfiguration cluster',
+      'can avoid the reboot. Add the policy first: oc edit machineconfiguration cluster',
   ];
 }
 

@@ -6,15 +6,16 @@ import { keyOf } from '../../kube/object.ts';
 import { entryOf, listChange } from '../../mco/diff.ts';
 import type { PlannedChange } from '../../mco/disruption.ts';
 import { planPools } from '../../planner/plan-pools.ts';
-import { PLAN_OUTCOMES, type PlanOutcome, type PoolPlan } from '../../planner/pool-plan.ts';
+import type { PoolPlan } from '../../planner/pool-plan.ts';
 import { drainBlocked, drainBlockers } from '../../rules/drain-blocked.ts';
-import { blocked, withRefusals } from '../../rules/shared/refused-plans.ts';
+import { asBlocked, withRefusals } from '../../rules/shared/refused-plans.ts';
 import { Overlay } from '../../view/overlay.ts';
 import type { Run } from '../check/check.ts';
 import { standInCluster } from '../check/stand-in.ts';
 import { planNodePools } from './node-pools.ts';
 import { assumptions } from './assumptions.ts';
 import { contentDiff } from './contents.ts';
+import { asIncomplete } from './incomplete.ts';
 import { notesOn } from './notes.ts';
 
 export interface Plan {
@@ -45,18 +46,13 @@ const BLOCKING_RULES = [
 
 /** What a run's changes do to each pool and NodePool. What is not known is added to its report. */
 export async function plan(run: Run, options: { diff?: boolean | undefined } = {}): Promise<Plan> {
-  const { changes, before, after, context, report, unplanned } = run;
-  const all = [
-    ...(await machineConfigPools(run)),
-    ...(await planNodePools(changes, before, after, context)),
-  ];
-  const complete = unplanned.length === 0;
-  // What could not be planned can only add to an outcome.
-  const plans = all.map((each) =>
-    complete || isAtLeast(each.outcome, 'reboot') ? each : { ...each, outcome: 'unknown' as const },
-  );
+  const { report, unplanned } = run;
+  const hosted = await planNodePools(run);
+  const all = withRefusedObjects([...(await machineConfigPools(run)), ...hosted.plans], run);
+  const plans = unplanned.length > 0 ? await asIncomplete(all, run) : all;
   for (const cause of [
     ...unplanned,
+    ...hosted.unplanned,
     ...plans.flatMap(({ notChecked }) => notChecked),
     ...(await assumptions(plans, run)),
   ]) {
@@ -73,21 +69,22 @@ export async function plan(run: Run, options: { diff?: boolean | undefined } = {
     }));
     return { ...pool, changes: await Promise.all(shown) };
   });
-  return { pools: await Promise.all(pools), notes: notesOn(plans), complete };
-}
-
-export function isAtLeast(outcome: PlanOutcome, threshold: PlanOutcome): boolean {
-  return PLAN_OUTCOMES.indexOf(outcome) >= PLAN_OUTCOMES.indexOf(threshold);
+  const complete = unplanned.length + hosted.unplanned.length === 0;
+  return { pools: await Promise.all(pools), notes: notesOn(plans, run.context), complete };
 }
 
 async function machineConfigPools(run: Run): Promise<PoolPlan[]> {
   const planned = await run.plans().catch((thrown: unknown) => unseenPools(run, thrown));
-  const refused = run.report.findings
+  return withRefusals(planned, run.after, run.context);
+}
+
+function withRefusedObjects(plans: readonly PoolPlan[], { report }: Run): PoolPlan[] {
+  const refused = report.findings
     .filter(({ rule, outcome }) => BLOCKING_RULES.includes(rule) && outcome !== 'warned')
     .flatMap(({ object }) => (object ? `${object.kind} ${keyOf(object)}` : []));
-  return (await withRefusals(planned, run.after, run.context)).map((each) =>
+  return plans.map((each) =>
     each.reachedBy.some((ref) => refused.includes(`${ref.kind} ${keyOf(ref)}`))
-      ? blocked(each)
+      ? asBlocked(each)
       : each,
   );
 }

@@ -1,30 +1,48 @@
 import { machineConfigs } from '../../kinds/machine-configs.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { memoize } from '../../kube/memoize.ts';
+import type { KubeObject } from '../../kube/object.ts';
 import { inputsNamed } from '../../mco/render.ts';
 import type { PoolPlan } from '../../planner/pool-plan.ts';
 import { versionsOf } from '../../view/versions.ts';
 import type { View } from '../../view/view.ts';
 import type { Context } from '../rule.ts';
-import { stopsPool } from '../validation/machine-config/invalid.ts';
+import { FieldFindings } from '../validation/field-findings.ts';
+import { stopsPool, validateMachineConfig } from '../validation/machine-config/invalid.ts';
+
+/** MCO may render a config with a fault in one of these fields, and leave a drained node to find it. */
+const READ_ON_THE_NODE = /^spec(\.extensions|$)|\.files\[\d+\]\.(contents|mode)/;
 
 /** The planner sees the faults of a merge. This adds those that one changed config has by itself. */
 export const withRefusals = memoize(
   async (plans: readonly PoolPlan[], after: View, context: Context): Promise<PoolPlan[]> => {
     const versions = await versionsOf(after, context);
-    const isRefused = async (plan: PoolPlan): Promise<boolean> => {
-      for (const { kind, name, reapplied } of plan.reachedBy) {
-        const merged = !plan.configs || inputsNamed(plan.configs.after, [name]).length > 0;
-        if (kind !== machineConfigs.kind || reapplied || !merged) continue;
-        const config = await unlessCannotTell(after.get(machineConfigs, { name }));
-        if (config && stopsPool(config, versions)) return true;
-      }
-      return false;
-    };
-    return Promise.all(plans.map(async (plan) => ((await isRefused(plan)) ? blocked(plan) : plan)));
+    const judged = plans.map(async (plan) => {
+      const faulty = (await changedInputs(plan, after)).filter((each) => stopsPool(each, versions));
+      if (faulty.length === 0) return plan;
+      return asBlocked(plan, plan.drains && faulty.every((each) => mayRender(each, versions)));
+    });
+    return Promise.all(judged);
   },
 );
 
-export function blocked(plan: PoolPlan): PoolPlan {
-  return { ...plan, outcome: 'blocked', drains: false, drained: [], services: [] };
+/** @param drains It fails only on a node that has been drained for it. */
+export function asBlocked(plan: PoolPlan, drains = false): PoolPlan {
+  return { ...plan, outcome: 'blocked', drains, drained: [], services: [] };
+}
+
+async function changedInputs({ reachedBy, configs }: PoolPlan, after: View): Promise<KubeObject[]> {
+  const reads = reachedBy
+    .filter(({ kind, reapplied }) => kind === machineConfigs.kind && !reapplied)
+    .filter(({ name }) => !configs || inputsNamed(configs.after, [name]).length > 0)
+    .map(({ name }) => unlessCannotTell(after.get(machineConfigs, { name })));
+  return (await Promise.all(reads)).filter((config) => config !== undefined);
+}
+
+function mayRender(config: KubeObject, versions: readonly string[]): boolean {
+  const findings = new FieldFindings({ versions });
+  validateMachineConfig(config, findings, false);
+  return findings.all.every(
+    ({ severity, field = '' }) => severity !== 'error' || READ_ON_THE_NODE.test(field),
+  );
 }

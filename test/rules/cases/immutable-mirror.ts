@@ -79,7 +79,7 @@ export const cases = [
   }),
   edit('warned', 'a stuck source is edited again', source, {
     update: [edited, holding(o.kubeletPayload(110))],
-    says: ['has wedged'],
+    says: ['have stopped'],
   }),
   edit('warned', 'mirrors are unreadable', edited, { unreadable: ['ConfigMap'], cannotTell: true }),
 

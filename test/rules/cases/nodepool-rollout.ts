@@ -68,6 +68,18 @@ export const cases = [
     'an SSH key',
     o.ignition({ passwd: { users: [{ name: 'core', sshAuthorizedKeys: ['a'] }] } }),
   ),
+  inPlace(
+    'warned',
+    "a registries.conf that replaces MCO's",
+    o.withFiles(o.file('/etc/containers/registries.conf', { contents: { source: 'data:,' } })),
+    'drained (InPlace)',
+  ),
+  inPlace(
+    'warned',
+    'a directory',
+    o.ignition({ storage: { directories: [{ path: '/etc/d' }] } }),
+    'an in-place update cannot do',
+  ),
   edit('warned', 'an additional image store', runtime('/var/b'), runtime('/var/a')),
   retune(
     'warned',

@@ -27,6 +27,25 @@ const pending = (taken) => {
 };
 const [none, one] = [pending(0), pending(1)];
 
+/** The pool has rendered a KubeletConfig's edit, and its nodes still run the kubelet.conf `taken`. */
+const kubeletPending = (taken) => {
+  const conf = (settings) =>
+    p.text('/etc/kubernetes/kubelet.conf', JSON.stringify({ clusterDomain: 'a', ...settings }));
+  const [pool, , ...rest] = workers({ spec: 'rendered-worker-2', paused: true });
+  return on(
+    '4.20.1',
+    pool,
+    rest,
+    o.rendered(
+      'rendered-worker-1',
+      undefined,
+      o.withFiles(p.text('/etc/base', 'base'), conf(taken)),
+    ),
+    o.machineConfig('99-worker-generated-kubelet', o.withFiles(conf({ maxPods: 600 }))),
+  );
+};
+const editBack = [maxPods({ maxPods: 600 }), maxPods({ maxPods: 500 })];
+
 const mover = p.withRoles(o.settledNode('mover', 'rendered-worker-1'), 'worker');
 const moved = p.withRoles(mover, 'worker', 'infra');
 const infraOnly = o.machineConfig('50-infra', { kernelArguments: ['a=hunter2'] }, 'infra');
@@ -41,7 +60,7 @@ export const cases = [
     'This reboots 3 nodes of pool worker, 1 at a time, because "/etc/chrony.conf" is added.',
     'poolguard plan',
   ),
-  warned('its delete', { cluster: cluster(), delete: chrony }, 'is removed'),
+  warned('its delete', { cluster: cluster(), delete: chrony }, 'is removed', '--delete'),
   allowed('re-applying it', { cluster: cluster(), update: [chrony, { ...chrony }] }),
   allowed('an SSH key', { cluster: cluster(), create: key }),
   allowed('a file that a later config overrides', {
@@ -71,10 +90,30 @@ export const cases = [
     cluster: on('4.20.1', p.runningPool('worker', 0)),
     create: chrony,
   }),
-  allowed('a config that MCO will refuse', {
+  allowed('a config that MCO will not render', {
     cluster: cluster(),
-    create: o.machineConfig('50-bad', o.withFiles(o.file('/usr/bin/tool'))),
+    create: o.machineConfig('50-bad', o.withFiles(o.file('relative'))),
   }),
+  allowed('a read-only path beside a directory, which MCO will not render', {
+    cluster: cluster(),
+    create: o.machineConfig(
+      '50-bad',
+      o.ignition({ storage: { files: [o.file('/usr/bin/a')], directories: [{ path: '/etc/d' }] } }),
+    ),
+  }),
+  ...Object.entries({
+    'a read-only path': o.withFiles(o.file('/usr/bin/tool')),
+    'a file beneath a file': o.withFiles(o.file('/etc/base/a')),
+    'a remote file': o.withFiles(o.file('/etc/a', { contents: { source: 'https://a.example/' } })),
+    'an unknown extension': { extensions: ['vim'] },
+  }).map(([name, spec]) =>
+    warned(
+      `${name}, which fails after the drain`,
+      { cluster: cluster(), create: o.machineConfig('50-bad', spec) },
+      'This drains 1 node of pool worker, because',
+      'and then fails there',
+    ),
+  ),
   allowed('the platform writes it', { cluster: cluster(), create: chrony, user: MCO_CONTROLLER }),
   allowed('a rendered config, for which nothing is read', {
     unreadable: ['MachineConfigPool', 'MachineConfig', 'Node'],
@@ -153,6 +192,20 @@ export const cases = [
     'a KubeletConfig',
     { cluster: cluster(), create: maxPods({ maxPods: 500 }) },
     'kubelet.conf',
+  ),
+  allowed('editing a KubeletConfig back to what the nodes run', {
+    cluster: kubeletPending({ maxPods: 500 }),
+    update: editBack,
+  }),
+  warned(
+    'editing it to a third value',
+    { cluster: kubeletPending({ maxPods: 400 }), update: editBack },
+    'reboots',
+  ),
+  warned(
+    'editing only one of two settings back',
+    { cluster: kubeletPending({ maxPods: 500, podsPerCore: 9 }), update: editBack },
+    'reboots',
   ),
   allowed('re-applying a KubeletConfig', {
     cluster: cluster(),

@@ -1,10 +1,10 @@
 import { stringify } from 'smol-toml';
-import { generatedConfig } from '../mco/generated/generated-config.ts';
-import { SEARCH_REGISTRIES } from '../mco/generated/registries.ts';
-import { REGISTRIES_CONF } from '../mco/registries-conf.ts';
+import { generatedConfig } from './generated/generated-config.ts';
+import { SEARCH_REGISTRIES } from './generated/registries.ts';
+import { REGISTRIES_CONF } from './registries-conf.ts';
 
 /**
- * They stand in for the configs that MCO gives every pool, when there are only manifests. Two things
+ * They stand in for the configs that MCO gives every pool, where those cannot be seen. Two things
  * about those can change an outcome: this file, and that there is more than one. The names sort
  * before any real one.
  */
