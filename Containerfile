@@ -16,5 +16,7 @@ COPY --from=build /tmp/poolguard/dist/THIRD-PARTY-NOTICES.txt /licenses/
 COPY LICENSE /licenses/
 USER 65532:0
 EXPOSE 8443 8080
-ENTRYPOINT ["node", "/opt/poolguard/poolguard.cjs"]
+# Left alone, V8 and malloc size themselves for the host, and keep twice the memory that they need.
+ENV MALLOC_ARENA_MAX=1 MALLOC_TRIM_THRESHOLD_=131072
+ENTRYPOINT ["node", "--max-semi-space-size=4", "--heap-growing-percent=20", "/opt/poolguard/poolguard.cjs"]
 CMD ["serve"]

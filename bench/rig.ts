@@ -75,6 +75,7 @@ export class Rig {
       certDir,
       '--port',
       String(this.guardPort),
+      '--record=decisions,archive',
       `--watch=${kindsWatchedFor(RULES)
         .map(({ id }) => id)
         .join()}`,
@@ -133,7 +134,9 @@ export class Rig {
   async #populate(): Promise<void> {
     const { api } = this.plane;
     await installCrds(api);
-    for (const namespace of ['clusters', 'clusters-bench']) await ensureNamespace(api, namespace);
+    for (const namespace of ['clusters', 'clusters-bench', 'poolguard']) {
+      await ensureNamespace(api, namespace);
+    }
     const template = objects.rendered('', CONFIG_KB);
     const config = (name: string, contender: Contender): Promise<ApiObject> =>
       create(api, { ...template, metadata: { name, labels: { contender } } });

@@ -7,11 +7,11 @@ export default async function setup() {
   await import('../../scripts/build.ts');
 
   const missing = installPrograms(ALL_PROGRAMS);
-  const gaps = Object.entries(DEBIAN_PACKAGES)
+  const notices = Object.entries(DEBIAN_PACKAGES)
     .filter(([program]) => !findOnPath(program))
     .map(([program, name]) => `Not found: ${program}. It is in Debian's package ${name}.`);
-  if (missing.length > 0) gaps.unshift(howToGet(missing));
-  if (gaps.length > 0 && process.env.CI === 'true') throw new Error(gaps.join('\n'));
+  if (missing.length > 0) notices.unshift(howToGet(missing));
+  if (notices.length > 0 && process.env.CI === 'true') throw new Error(notices.join('\n'));
 
   return () => {
     if (!hasUpstream) {
@@ -19,8 +19,8 @@ export default async function setup() {
         "OpenShift's own CRDs, manifests and dumps were not used: see docs/testing.md.",
       );
     }
-    if (gaps.length === 0) return;
+    if (notices.length === 0) return;
     const what = missing.length > 0 ? 'TESTS AGAINST A REAL API SERVER' : 'SOME TESTS';
-    console.error(['!'.repeat(72), `${what} WERE SKIPPED`, ...gaps, '!'.repeat(72)].join('\n'));
+    console.error(['!'.repeat(72), `${what} WERE SKIPPED`, ...notices, '!'.repeat(72)].join('\n'));
   };
 }
