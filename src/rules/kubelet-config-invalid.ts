@@ -5,6 +5,7 @@ import { isRecord } from '../kube/shape.ts';
 import { kubeletSettingsByFile } from '../mco/generated/kubelet.ts';
 import { poolScopedRule } from './shared/pool-scoped-rule.ts';
 import { validateForKubelet } from './validation/kubelet-config/fatal.ts';
+import { warnOfIgnoredKeys } from './validation/kubelet-config/ignored.ts';
 import { inspectInCluster } from './validation/kubelet-config/in-cluster.ts';
 import { validateForOperator } from './validation/kubelet-config/refused.ts';
 
@@ -27,7 +28,9 @@ export const kubeletConfigInvalid = poolScopedRule({
   validate(spec, refusals, pools) {
     const controlPlane = pools.some(({ name }) => name === 'master' || name === 'arbiter');
     validateForOperator(spec, controlPlane, refusals);
-    if (isRecord(spec)) validateForKubelet(spec.kubeletConfig, refusals.findings);
+    if (!isRecord(spec)) return;
+    validateForKubelet(spec.kubeletConfig, refusals.findings);
+    warnOfIgnoredKeys(spec.kubeletConfig, refusals.findings);
   },
   inspectInCluster,
 });

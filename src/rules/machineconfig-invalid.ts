@@ -55,19 +55,16 @@ const eachConfig = contentRule({
 /** Judges each MachineConfig by itself, and then what its pools merge it into. */
 export const machineConfigInvalid: Rule = {
   ...eachConfig,
-  on: [
-    ...eachConfig.on,
-    { kind: machineConfigs, operations: ['DELETE'] },
-    { kind: pools, operations: ['UPDATE'] },
-  ],
+  on: [...eachConfig.on, { kind: machineConfigs, operations: ['DELETE'] }],
 
   async review(context) {
     const { kind, operation, object } = context.change;
-    const hasContent = kind !== pools && operation !== 'DELETE';
-    const isMerged =
-      kind === pools || (kind === machineConfigs && !isRenderedConfig(object.metadata));
-    const own = hasContent ? await eachConfig.review(context) : [];
-    return isMerged ? [...own, ...(await reviewMerge(context).catch(asCannotTell))] : own;
+    const own = operation === 'DELETE' ? [] : await eachConfig.review(context);
+    const changesMerge =
+      kind === pools
+        ? operation === 'UPDATE'
+        : kind === machineConfigs && !isRenderedConfig(object.metadata);
+    return changesMerge ? [...own, ...(await reviewMerge(context, own).catch(asCannotTell))] : own;
   },
 
   audit: async (view, context) => [

@@ -1,5 +1,5 @@
 import { MACHINE_CONFIG } from '../hypershift/payload-kinds.ts';
-import { pools } from '../kinds/pools.ts';
+import { PLAN_READS } from '../planner/plan-pools.ts';
 import { contentRule } from './shared/content-rule.ts';
 import { machineConfigObjects } from './shared/machine-config-content.ts';
 import { inDocuments } from './shared/payloads.ts';
@@ -18,7 +18,7 @@ export const machineConfigReadOnlyPath = contentRule({
       'Write under `/etc`, `/var` or `/usr/local`. Package-based RHEL workers and custom images ' +
       'may have a writable `/usr`: override the rule for those.',
   },
-  reads: [pools],
+  reads: PLAN_READS,
   objects: machineConfigObjects(({ object }, found) => refuseReadOnlyPaths(object, found)),
   payloads: inDocuments(MACHINE_CONFIG, refuseReadOnlyPaths),
 });

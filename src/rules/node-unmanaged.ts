@@ -18,6 +18,8 @@ import { about, error, warning, type Finding } from './finding.ts';
 import { WRITES, type ReviewContext, type Rule } from './rule.ts';
 
 const NEVER_UPDATED = 'MCO never updates such a node, and no pool reports it.';
+const ONE_POOL_EACH =
+  "Change the nodeSelector or the nodes' labels, so that each node has a pool and at most one custom pool: oc get nodes --show-labels";
 
 export const nodeUnmanaged: Rule = {
   id: 'node-unmanaged',
@@ -83,7 +85,9 @@ async function reviewPool({ change, before, afterAll, source }: ReviewContext): 
     [pool, ...custom].map((each) => each?.name).join();
   return groupBy(moves, ({ was, now }) => `${placeOf(was)} ${placeOf(now)}`).flatMap((moved) => {
     const finding = worsened(moved, moved[0].was, moved[0].now, known);
-    return finding ? [{ ...finding, field: 'spec.nodeSelector' }] : [];
+    if (!finding) return [];
+    const remedy = moved[0].now.unmanaged ? ONE_POOL_EACH : finding.remedy;
+    return [{ ...finding, remedy, field: 'spec.nodeSelector' }];
   });
 }
 
@@ -98,7 +102,7 @@ function worsened(
   }
   if (was.pool?.name !== 'master' || !now.pool || now.pool.name === 'master') return undefined;
   return warning(
-    `Control-plane ${named('Node', moved)} would leave the master pool, and get the config of MachineConfigPool ${shellQuote(now.pool.name)}, which lacks what a control plane needs.`,
+    `${named('Node', moved)} would leave the master pool, and get the config of MachineConfigPool ${shellQuote(now.pool.name)}, which lacks what a control plane needs.`,
     `Keep the label ${NODE_ROLE_PREFIX}master on control-plane nodes, and in the master pool's nodeSelector.`,
   );
 }

@@ -1,12 +1,14 @@
-import { INPUTS, machineConfigs } from '../kinds/machine-configs.ts';
+import { machineConfigs } from '../kinds/machine-configs.ts';
 import { nodes } from '../kinds/nodes.ts';
 import { pools, type Pool } from '../kinds/pools.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { selects } from '../kube/selector.ts';
 import { membershipOf } from '../mco/membership.ts';
+import { isBuiltInPool } from '../mco/names.ts';
 import { shellQuote } from '../text/escape.ts';
+import { listInputs } from '../view/digests.ts';
 import { completed, knownPools } from '../view/known-pools.ts';
-import { CONSISTENT, type ListOptions, type View } from '../view/view.ts';
+import type { View } from '../view/view.ts';
 import { about, asCannotTell, error, type Finding } from './finding.ts';
 import { WRITES, type Context, type ReviewContext, type Rule } from './rule.ts';
 import { reviewContent } from './shared/content-rule.ts';
@@ -53,15 +55,19 @@ export const poolInvalid: Rule = {
 async function inspect(written: Pool, view: View, { source }: Context): Promise<Finding[]> {
   const pool = completed(written);
   const findings = new FieldFindings({ versions: [] });
-  let unread: Finding[] = [];
+  const unread: Finding[] = [];
+  const orElse = <T>(reading: Promise<T>, otherwise: T): Promise<T> =>
+    reading.catch((thrown: unknown) => {
+      unread.push(...asCannotTell(thrown));
+      return otherwise;
+    });
   const members =
     source === 'manifests'
       ? { nodes: undefined, masters: [] }
-      : await membersOf(pool, view).catch((thrown: unknown) => {
-          unread = asCannotTell(thrown);
-          return { nodes: pool.machineCount ?? 0, masters: [] };
-        });
-  const hasOwnBase = lacksBaseConfigs(pool) && (await selectsOwnBase(pool, view));
+      : await orElse(membersOf(pool, view), { nodes: pool.machineCount ?? 0, masters: [] });
+  const hasOwnBase =
+    lacksBaseConfigs(pool) &&
+    (await orElse<boolean | undefined>(selectsOwnBase(pool, view, source), undefined));
   validatePool(pool, { ...members, hasOwnBase }, findings);
   return [...findings.all, ...unread];
 }
@@ -75,25 +81,32 @@ async function membersOf(pool: Pool, view: View): Promise<Members> {
 }
 
 /** Whether somebody has copied MCO's base configs for the pool. A copy is known by its name. */
-async function selectsOwnBase({ machineConfigSelector }: Pool, view: View): Promise<boolean> {
-  const isFound = async (options?: ListOptions): Promise<boolean> => {
-    const configs = await unlessCannotTell(view.list(machineConfigs, options));
-    return (configs?.byIndex(INPUTS) ?? []).some(
-      ({ name, labels }) => /^01-.+-kubelet$/.test(name) && selects(machineConfigSelector, labels),
-    );
+async function selectsOwnBase(
+  { machineConfigSelector }: Pool,
+  view: View,
+  source: Context['source'],
+): Promise<boolean> {
+  const isCopy = (name: string): boolean => {
+    const [, role] = /^01-(.+)-kubelet$/.exec(name) ?? [];
+    return role !== undefined && !isBuiltInPool(role);
   };
+  const isFound = async (consistent: boolean): Promise<boolean> =>
+    (await listInputs(view, consistent)).some(
+      ({ name, labels }) => isCopy(name) && selects(machineConfigSelector, labels),
+    );
+  if (source !== 'cluster') return (await unlessCannotTell(isFound(false))) ?? false;
   // A denial would rest on there being none, and the cache may lag.
-  return (await isFound()) || isFound(CONSISTENT);
+  return (await isFound(false)) || isFound(true);
 }
 
 /** An empty pool without the base configs only warns, so its first node is stopped here. */
-async function reviewMove({ change, afterAll }: ReviewContext): Promise<Finding[]> {
+async function reviewMove({ change, afterAll, source }: ReviewContext): Promise<Finding[]> {
   const known = await knownPools(afterAll);
   const [from, to] = [change.oldObject, change.object].map(
     (node) => node && membershipOf(node.metadata.labels, known).pool,
   );
   if (!to || to === from || !lacksBaseConfigs(to)) return [];
-  if (await selectsOwnBase(to, afterAll)) return [];
+  if (await selectsOwnBase(to, afterAll, source)) return [];
   const name = shellQuote(to.name);
   const finding = error(
     `The node would join MachineConfigPool ${name}, which does not select the ${baseRoleOf(to)} MachineConfigs, so it would lose its kubelet.`,

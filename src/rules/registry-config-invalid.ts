@@ -66,7 +66,10 @@ async function reviewRegistries(context: ReviewContext): Promise<Finding[]> {
   const findings = [...lasting].flatMap(([id, { object, ...finding }]) => {
     if (finding.severity === 'cannot-tell') return [finding];
     const isHere = isSame(object, subject);
-    if (before.has(id)) return isHere ? [excused(finding, ALREADY_THERE)] : [];
+    const was = before.get(id)?.severity;
+    if (was === 'error' || was === finding.severity) {
+      return isHere ? [excused(finding, ALREADY_THERE)] : [];
+    }
     return after.has(id) ? [{ ...finding, field: isHere ? finding.field : 'spec' }] : [];
   });
   const isError = ({ severity }: Finding): number => Number(severity === 'error');
@@ -89,7 +92,7 @@ async function inspect(
   const versions = await versionsOf(view, context);
   const findings = new RegistryFindings((object) => {
     const isElsewhere = subject && !isSame(object, subject);
-    return { versions, prefix: isElsewhere ? `In ${object.kind} ${shellQuote(object.name)},` : '' };
+    return { versions, prefix: isElsewhere ? `In ${object.kind} ${shellQuote(object.name)}` : '' };
   });
   validateFreezes(registries, 'so MCO stops applying every registry change', findings);
   try {

@@ -24,7 +24,7 @@ test('findings carry file and line, as text, JSON and SARIF', async () => {
     severity: 'error',
     object: { kind: 'MachineConfig', namespace: '', name: '99-health-script' },
     message: expect.stringContaining('files[0].mode ("/usr/bin/health") is outside 0 to 0777'),
-    remedy: 'mode 755 is decimal: write 0755 or 493. Without those bits it is 0363.',
+    remedy: 'mode 755 is decimal: write 0755 or 493. As written, the file would get mode 0363.',
     file: BAD,
     line,
   });

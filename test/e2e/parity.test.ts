@@ -15,6 +15,7 @@ const tables = RULES.filter((rule) => rule.review).map(async ({ id }) =>
 // `check` has no other user, no propagation policy, and here no missing rights.
 const cases = (await Promise.all(tables))
   .flat()
+  .filter((row) => !row.inProcessOnly)
   .filter((row) => !row.user && !row.cascade && !row.unreadable && !row.source);
 
 describeLiveWith('helm')('check --live and the webhook', () => {

@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { machineConfigs } from '../../src/kinds/machine-configs.ts';
 import { fieldsOf } from '../../src/kube/unknown-keys.ts';
+import { refusedByApiServer } from '../../src/rules/validation/api-fields.ts';
 import { SPEC_LAYOUTS } from '../../src/rules/validation/api-layouts.ts';
+import * as o from '../support/objects.ts';
 import { hasUpstream, upstreamFiles } from '../support/upstream.ts';
 
 /** A CRD's schema as a layout, going no deeper than ours does. */
@@ -26,4 +29,16 @@ describe.skipIf(!hasUpstream)("the fields of spec are those of OpenShift's CRDs"
     expect(fieldsOf(ours, 'spec').length).toBeGreaterThan(1);
     expect(ours).toEqual(theirs);
   });
+});
+
+test.each([
+  [{ name: '99-worker.a', labels: { 'a.test/b': 'C_d', e: null } }, []],
+  [{ name: '99_Worker' }, ['metadata.name']],
+  [{ name: '99-worker-' }, ['metadata.name']],
+  [{ name: 'a'.repeat(254) }, ['metadata.name']],
+  [{ labels: { role: 'worker, infra' } }, ['metadata.labels']],
+  [{ labels: { 'a/b/c': '' } }, ['metadata.labels']],
+])('what the API server refuses in the metadata %j', (metadata, fields) => {
+  const manifest = o.withMetadata(o.machineConfig('a'), metadata);
+  expect(refusedByApiServer(machineConfigs, manifest).map(({ field }) => field)).toEqual(fields);
 });

@@ -92,8 +92,12 @@ export function release(version = '4.20.0', payload = RELEASE) {
 
 /** `neverInTheWay` for a kind whose writes the API server sends only if they change its spec. */
 export function neverInTheWayOfSpec(bad, good, cluster = []) {
-  return neverInTheWay(bad, good, cluster).map((row) =>
-    // A row that names its source is not compared with the webhook.
-    row.verdict === 'warned' ? { ...row, source: 'cluster' } : row,
+  return neverInTheWay(bad, good, cluster).flatMap((row) =>
+    row.verdict === 'warned' ? inProcessOnly(row) : row,
   );
+}
+
+/** Rows that are not put through the API server too, most because they only vary another's value. */
+export function inProcessOnly(...rows) {
+  return rows.map((row) => ({ ...row, inProcessOnly: true }));
 }

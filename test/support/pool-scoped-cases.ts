@@ -48,6 +48,12 @@ export function poolScopedCases(config, bad, good) {
     },
     {
       verdict: 'warned',
+      name: 'the same, with no cluster',
+      source: 'manifests',
+      create: config(good, selector({ matchLabels: both })),
+    },
+    {
+      verdict: 'warned',
       name: 'a custom pool lacks the label of its name',
       cluster: [infra],
       create: config(good, p.selecting('infra')),
@@ -75,7 +81,7 @@ export function poolScopedCases(config, bad, good) {
       verdict: 'warned',
       name: 'a refused value that reaches no pool',
       create: config(bad, tuned),
-      says: ['comes to select'],
+      says: ['selects later'],
     },
     {
       verdict: 'denied',
@@ -92,7 +98,7 @@ export function poolScopedCases(config, bad, good) {
       name: "a pool's new label brings it a refused config",
       cluster: [config(bad, tuned)],
       update: [infra, tunedInfra],
-      says: [`${kind} tuned would select this pool`],
+      says: [`${kind} tuned would select this pool: spec`],
     },
     {
       verdict: 'allowed',
@@ -113,6 +119,20 @@ export function poolScopedCases(config, bad, good) {
       create: config(bad),
       says: ['ignores all of it'],
     },
+    ...p.inProcessOnly(
+      {
+        verdict: 'warned',
+        name: 'a release that poolguard does not know may take it',
+        cluster: [o.clusterVersion('5.9.0')],
+        create: config(bad),
+        says: ['releases that poolguard knows'],
+      },
+      {
+        verdict: 'denied',
+        name: 'a refused value is carried into another pool',
+        update: [config(bad), config(bad, p.selecting('master'))],
+      },
+    ),
     {
       verdict: 'denied',
       name: 'no suffix is left',

@@ -1,5 +1,6 @@
 import { clusterVersions } from '../../kinds/cluster-versions.ts';
 import type { Kind } from '../../kinds/kind.ts';
+import { pools } from '../../kinds/pools.ts';
 import type { KubeObject, Named } from '../../kube/object.ts';
 import type { View } from '../../view/view.ts';
 import { about, asCannotTell, type Finding } from '../finding.ts';
@@ -22,6 +23,8 @@ export interface ContentRule extends Pick<Rule, 'id' | 'action' | 'docs' | 'read
     readonly inspect: Inspect;
     /** In place of comparing what `inspect` finds before and after the write. */
     readonly review?: (context: ReviewContext) => Promise<Finding[]>;
+    /** Judges a write of a pool by the stored objects that it brings into effect there. */
+    readonly reviewPool?: ((context: ReviewContext) => Promise<Finding[]>) | undefined;
     /** In place of every object of the kind. */
     readonly stored?: (view: View) => Promise<readonly Named[]>;
   };
@@ -41,6 +44,7 @@ export function contentRule({
     ...identity,
     on: [
       ...kinds.map((kind) => ({ kind, operations: WRITES })),
+      ...(objects?.reviewPool ? [{ kind: pools, operations: WRITES }] : []),
       ...(payloads ? NODE_POOL_WRITES : []),
     ],
     reads: [...reads, ...(objects ? [clusterVersions] : []), ...(payloads ? NODE_POOL_READS : [])],
@@ -51,6 +55,7 @@ export function contentRule({
       if (objects && kinds.includes(context.change.kind)) {
         return objects.review?.(context) ?? reviewContent(context, objects.inspect);
       }
+      if (objects?.reviewPool && context.change.kind === pools) return objects.reviewPool(context);
       return payloads ? reviewPayloads(context, payloads) : [];
     },
 

@@ -1,21 +1,18 @@
-import { INPUTS, machineConfigs } from '../../kinds/machine-configs.ts';
+import { machineConfigs } from '../../kinds/machine-configs.ts';
 import { pools, type Pool } from '../../kinds/pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { selects } from '../../kube/selector.ts';
-import {
-  Annotation,
-  isBuiltInPool,
-  isMcoInputName,
-  isRenderedConfig,
-  ROLE_LABEL,
-} from '../../mco/names.ts';
+import { isBuiltInPool, isRenderedConfig, ROLE_LABEL } from '../../mco/names.ts';
+import { shellQuote } from '../../text/escape.ts';
+import { listInputs } from '../../view/digests.ts';
 import type { View } from '../../view/view.ts';
-import { excused, type Finding } from '../finding.ts';
+import { about, excused, type Finding } from '../finding.ts';
 import { versionsOf } from '../../view/versions.ts';
 import { type Context, type ReviewContext } from '../rule.ts';
 import { excuseExisting, FieldFindings } from '../validation/field-findings.ts';
 import type { ContentRule } from './content-rule.ts';
+import { excuseForSelecting, isWrittenByPeople, newlySelected } from './newly-selected.ts';
 
 const NOT_SELECTED = 'It does no harm while no pool selects this MachineConfig.';
 
@@ -33,34 +30,48 @@ export interface ConfigInPools {
 
 type Validate = (placed: ConfigInPools, found: FieldFindings) => void | Promise<void>;
 
-/** Applies a validator to the MachineConfigs that people write. */
+/**
+ * Applies a validator to the MachineConfigs that people write. A rule that `warnsOnly` speaks of a
+ * config whether or not a pool selects it, and so has nothing to add when one does.
+ */
 export function machineConfigObjects(
   validate: Validate,
-  { evenIfInactive = false } = {},
-): Required<NonNullable<ContentRule['objects']>> {
-  const findingsOf = async (placed: ConfigInPools): Promise<Finding[]> => {
+  { warnsOnly = false } = {},
+): NonNullable<ContentRule['objects']> {
+  const findingsOf = async (placed: ConfigInPools, prefix?: string): Promise<Finding[]> => {
     // A rendered config is MCO's output, and re-creating one is a repair.
     if (isRenderedConfig(placed.object.metadata)) return [];
-    const found = new FieldFindings({ versions: await versionsOf(placed.view, placed.context) });
+    const versions = await versionsOf(placed.view, placed.context);
+    const found = new FieldFindings({ versions, prefix });
     await validate(placed, found);
     return found.all;
   };
   const weighed = ({ active }: ConfigInPools, findings: Finding[]): Finding[] =>
     findings.map((finding) =>
-      active || evenIfInactive || finding.severity !== 'error'
+      active || warnsOnly || finding.severity !== 'error'
         ? finding
         : excused(finding, NOT_SELECTED),
     );
 
+  const reviewPool = async (context: ReviewContext): Promise<Finding[]> => {
+    const perConfig = (await newlySelected(context)).map(async (record) => {
+      const object = await context.afterAll.get(machineConfigs, record);
+      if (!object) return [];
+      const prefix = `This pool would select MachineConfig ${shellQuote(record.name)}`;
+      const found = await findingsOf(await place(object, context.afterAll, context), prefix);
+      const excuse = excuseForSelecting(context.change, [record.name]);
+      // An override on the MachineConfig holds here too.
+      return about(machineConfigs, record, found).map((finding) =>
+        excuse ? excused(finding, excuse) : finding,
+      );
+    });
+    return (await Promise.all(perConfig)).flat();
+  };
+
   return {
     kinds: [machineConfigs],
-    stored: async (view) =>
-      (await view.list(machineConfigs))
-        .byIndex(INPUTS)
-        .filter(
-          ({ name, annotations }) =>
-            !(Annotation.controllerVersion in annotations && isMcoInputName(name)),
-        ),
+    stored: async (view) => (await listInputs(view)).filter(isWrittenByPeople),
+    reviewPool: warnsOnly ? undefined : reviewPool,
 
     async inspect(object, view, context) {
       const placed = await place(object, view, context);

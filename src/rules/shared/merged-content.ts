@@ -26,6 +26,7 @@ import {
   refuseBadSources,
 } from '../validation/machine-config/sources.ts';
 import type { ConfigInPools } from './machine-config-content.ts';
+import { excuseForSelecting } from './newly-selected.ts';
 
 /**
  * The faults of what some MachineConfigs merge into. They rest on no other config overriding the
@@ -70,8 +71,18 @@ export async function validateSources(
   );
 }
 
-/** The faults that a write of a MachineConfig or a pool, or a delete, leaves in the merge. */
-export async function reviewMerge(context: ReviewContext): Promise<Finding[]> {
+/**
+ * The faults that a write of a MachineConfig or a pool, or a delete, leaves in the merge.
+ *
+ * @param reported What has been found already in the stored configs that a pool comes to select.
+ */
+export async function reviewMerge(
+  context: ReviewContext,
+  reported: readonly Finding[],
+): Promise<Finding[]> {
+  const faulty = new Set(reported.map(({ object }) => object?.name));
+  const isReported = (fault: MergedFault): boolean =>
+    fault.from.length > 0 && configsIn(fault).every((config) => faulty.has(config));
   const { kind, object } = context.change;
   const { name } = object.metadata;
   const found = new FieldFindings({ versions: await versionsOf(context.after, context) });
@@ -81,7 +92,7 @@ export async function reviewMerge(context: ReviewContext): Promise<Finding[]> {
     if (!reachersOf(plan).has(`${kind.kind} ${name}`)) continue;
     if (!plan.configs) unread.push(...plan.notChecked.map(cannotTell));
     const faults = plan.faults.filter(
-      (fault) => !seen.has(faultId(fault)) && hasPartIn(fault, plan, context),
+      (fault) => !seen.has(faultId(fault)) && !isReported(fault) && hasPartIn(fault, plan, context),
     );
     const excuseFor = await excuses(faults, plan, context);
     for (const fault of faults) {
@@ -139,6 +150,8 @@ async function excuses(
   );
   return (fault) => {
     if (fault.stored) return ALREADY_THERE;
+    const repair = excuseForSelecting(change, configsIn(fault));
+    if (repair) return repair;
     if (change.operation === 'DELETE') {
       return 'This MachineConfig overrides that file until it is deleted.';
     }

@@ -7,22 +7,24 @@ import { isEmpty, isInvalid, selects } from '../../kube/selector.ts';
 import type { Generator } from '../../mco/generated/generated-config.ts';
 import { lostSettingsAmong, type SettingsByFile } from '../../mco/generated/lost-settings.ts';
 import {
+  holdsUp,
   isPastLimit,
   selectedPools,
   withSuffixes,
   type PoolScopedConfig,
 } from '../../mco/generated/pool-scoped-config.ts';
 import { MCO_GROUP } from '../../mco/names.ts';
-import { certaintyOf } from '../../mco/releases.ts';
+import { certaintyOf, parseRelease } from '../../mco/releases.ts';
 import { shellQuote } from '../../text/escape.ts';
 import { BUILT_IN, completed, knownPools } from '../../view/known-pools.ts';
 import type { View } from '../../view/view.ts';
 import { asCannotTell, type Finding } from '../finding.ts';
 import { versionsOf } from '../../view/versions.ts';
-import { WRITES, type Context, type ReviewContext, type Rule } from '../rule.ts';
+import type { Context, ReviewContext, Rule } from '../rule.ts';
 import { FieldFindings } from '../validation/field-findings.ts';
 import {
   lostSettingsFinding,
+  namesSeveralPools,
   refuseOneTooMany,
   validatePoolSelector,
   warnOfNoPool,
@@ -47,7 +49,7 @@ export interface PoolScopedRule extends Pick<Rule, 'id' | 'docs' | 'reads'> {
 /** What KubeletConfigs and ContainerRuntimeConfigs have in common: MCO treats them alike. */
 export function poolScopedRule(rule: PoolScopedRule): Rule {
   const { id, docs, kind } = rule;
-  const content = contentRule({
+  return contentRule({
     id,
     docs,
     action: 'deny',
@@ -55,21 +57,31 @@ export function poolScopedRule(rule: PoolScopedRule): Rule {
     objects: {
       kinds: [kind],
       inspect: (object, view, context) => inspect(rule, object, view, context),
-      review: (context) =>
-        reviewContent(context, (object, view) =>
-          inspect(rule, object, view, context, context.before),
-        ),
+      review: (context) => reviewConfig(rule, context),
+      reviewPool: (context) => reviewPool(rule, context),
     },
     payloads: inDocuments(`${MCO_GROUP}/v1 ${kind.kind}`, ({ spec }, findings) => {
       rule.validate(spec, new Refusals(findings, kind.kind, 'stops-nodepool'), []);
     }),
   });
-  return {
-    ...content,
-    on: [...content.on, { kind: pools, operations: WRITES }],
-    review: (context) =>
-      context.change.kind === pools ? reviewPool(rule, context) : content.review(context),
-  };
+}
+
+/** A stored fault counts as new once the config's selector carries it into another pool. */
+async function reviewConfig(rule: PoolScopedRule, context: ReviewContext): Promise<Finding[]> {
+  const { change, before, after } = context;
+  const judge = (object: KubeObject, view: View): Promise<Finding[]> =>
+    inspect(rule, object, view, context, before);
+  const now = rule.kind.transform(change.object);
+  const old = change.oldObject && rule.kind.transform(change.oldObject);
+  const reachesFurther = (await poolsIn(after)).some(
+    ({ labels }) => old && selects(now.poolSelector, labels) && !holdsUp(old, labels),
+  );
+  return reachesFurther ? judge(change.object, after) : reviewContent(context, judge);
+}
+
+/** Where pools cannot be read, the built-in ones are still there. */
+async function poolsIn(view: View): Promise<readonly Pool[]> {
+  return (await unlessCannotTell(knownPools(view))) ?? BUILT_IN;
 }
 
 /** @param before The view before the write, if this is one. */
@@ -83,11 +95,9 @@ async function inspect(
   const config = { ...rule.kind.transform(object), kind: rule.kind.kind };
   const versions = await versionsOf(view, context);
   const findings = new FieldFindings({ versions });
-  // Where pools cannot be read, the built-in ones are still there.
-  const known = (await unlessCannotTell(knownPools(view))) ?? BUILT_IN;
-  const selected = selectedPools(config, known);
-  const refusing = (effect: RefusalConsequence): Refusals =>
-    new Refusals(findings, config.kind, onRelease(effect, versions));
+  const selected = selectedPools(config, await poolsIn(view));
+  const refusing = (consequence: RefusalConsequence): Refusals =>
+    new Refusals(findings, config.kind, onRelease(consequence, versions));
   validatePoolSelector(config, refusing('stops-every-pool'));
   const reachesAPool = selected.length > 0 || stopsEveryPool(config);
   const refusals = refusing(reachesAPool ? 'stops-pools' : 'no-pool-yet');
@@ -98,7 +108,7 @@ async function inspect(
     if (config.terminating || stopsEveryPool(config)) return [];
     const all = await knownPools(view);
     if (selected.length === 0) {
-      if (hasCluster) warnOfNoPool(config, all, findings);
+      if (hasCluster || namesSeveralPools(config)) warnOfNoPool(config, all, findings);
       return [];
     }
     const earlier = (await before?.list(rule.kind))?.list();
@@ -133,10 +143,10 @@ async function reviewPool(rule: PoolScopedRule, context: ReviewContext): Promise
   return reached
     .filter((config) => stored.get(config))
     .flatMap((config) => {
-      const prefix = `${rule.kind.kind} ${shellQuote(config.name)} would select this pool, and its`;
+      const prefix = `${rule.kind.kind} ${shellQuote(config.name)} would select this pool`;
       const findings = new FieldFindings({ versions, prefix });
-      const effect = onRelease('stops-pools', versions);
-      rule.validate(config.spec, new Refusals(findings, rule.kind.kind, effect), [pool]);
+      const consequence = onRelease('stops-pools', versions);
+      rule.validate(config.spec, new Refusals(findings, rule.kind.kind, consequence), [pool]);
       return findings.all.map((finding) => ({ ...finding, field: 'metadata.labels' }));
     });
 }
@@ -145,7 +155,10 @@ function stopsEveryPool({ poolSelector }: PoolScopedConfig): boolean {
   return isEmpty(poolSelector) || isInvalid(poolSelector);
 }
 
-function onRelease(effect: RefusalConsequence, versions: readonly string[]): RefusalConsequence {
-  const isOld = certaintyOf(({ number }) => number < RENDERER_WAITS, versions) !== 'none';
-  return isOld ? 'ignored' : effect;
+function onRelease(
+  consequence: RefusalConsequence,
+  versions: readonly string[],
+): RefusalConsequence {
+  if (certaintyOf(({ number }) => number < RENDERER_WAITS, versions) !== 'none') return 'ignored';
+  return versions.every(parseRelease) ? consequence : 'unknown-release';
 }

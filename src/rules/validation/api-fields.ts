@@ -1,8 +1,9 @@
+import * as v from 'valibot';
 import type { Kind } from '../../kinds/kind.ts';
 import { apiVersionOf } from '../../kube/api-resource.ts';
 import { conform } from '../../kube/conform.ts';
 import type { Unstructured } from '../../kube/object.ts';
-import { isRecord } from '../../kube/shape.ts';
+import { isRecord, stringMap } from '../../kube/shape.ts';
 import { fieldIn, fieldsOf, findUnknownKeys, type UnknownKey } from '../../kube/unknown-keys.ts';
 import { SPEC_3 } from '../../mco/ignition/layout.ts';
 import { MCO_GROUP } from '../../mco/names.ts';
@@ -11,6 +12,7 @@ import { nameMeantBy } from '../../text/spelling.ts';
 import type { Finding } from '../finding.ts';
 import { layoutOf } from './api-layouts.ts';
 import { FieldFindings } from './field-findings.ts';
+import { selectorProblems } from './selector.ts';
 
 /** The id of the rule that speaks for each kind's own fields. */
 export const RULE_OF_KIND: Readonly<Record<string, string>> = {
@@ -36,11 +38,7 @@ export function refusedByApiServer(kind: Kind, manifest: Unstructured): Finding[
   const findings = new FieldFindings({ versions: [] });
   refuseUnknownFields(kind, manifest, findings);
   refuseWrongTypes(kind, manifest, findings);
-
-  const { name, generateName } = isRecord(manifest.metadata) ? manifest.metadata : {};
-  if ((name ?? generateName ?? '') === '') {
-    findings.error('metadata.name', `is missing, ${REFUSED}`, `Give the ${kind.kind} a name.`);
-  }
+  refuseBadMetadata(kind, manifest, findings);
   const isServed = kind.versions.some(
     (version) => manifest.apiVersion === `${kind.group}/${version}`,
   );
@@ -52,6 +50,32 @@ export function refusedByApiServer(kind: Kind, manifest: Unstructured): Finding[
     );
   }
   return findings.all;
+}
+
+function refuseBadMetadata(kind: Kind, { metadata }: Unstructured, findings: FieldFindings): void {
+  const { name, generateName, labels } = isRecord(metadata) ? metadata : {};
+  if ((name ?? generateName ?? '') === '') {
+    findings.error('metadata.name', `is missing, ${REFUSED}`, `Give the ${kind.kind} a name.`);
+  } else if (typeof name === 'string' && !isDnsSubdomain(name)) {
+    findings.error(
+      'metadata.name',
+      `is not a legal name, ${REFUSED}`,
+      'Use at most 253 lower-case letters, digits, dashes and dots, and start and end with a letter or digit.',
+      { value: name },
+    );
+  }
+  // Labels obey the same rules as the `matchLabels` that would select them.
+  const matchLabels = v.safeParse(stringMap, labels);
+  if (!matchLabels.success) return;
+  const selector = { matchLabels: matchLabels.output, matchExpressions: [] };
+  for (const { problem, remedy, value } of selectorProblems(selector, '')) {
+    findings.error('metadata.labels', `${problem}, ${REFUSED}`, remedy, { value });
+  }
+}
+
+function isDnsSubdomain(name: string): boolean {
+  const isLabel = (label: string): boolean => /^[a-z\d]([a-z\d-]*[a-z\d])?$/.test(label);
+  return name.length <= 253 && name.split('.').every(isLabel);
 }
 
 function refuseUnknownFields(

@@ -37,9 +37,7 @@ export class FieldFindings {
   /** For `conform`: each value of a wrong type becomes an error. */
   readonly decoding: Decoding = {
     onWrongType: (field, expected) => {
-      const quoting = expected.includes('string') ? ' Quote values such as 1 or yes.' : '';
-      const unquoting = /number|true/.test(expected) ? ' Leave out any quotes.' : '';
-      this.error(field, `is not ${expected}`, `Make it ${expected}.${quoting}${unquoting}`);
+      this.error(field, `is not ${expected}`, wrongTypeRemedy(expected));
     },
   };
 
@@ -81,6 +79,12 @@ export class FieldFindings {
   }
 }
 
+export function wrongTypeRemedy(expected: string): string {
+  const quoting = expected.includes('string') ? ' Quote values such as 1 or yes.' : '';
+  const unquoting = /number|true/.test(expected) ? ' Leave out any quotes.' : '';
+  return `Make it ${expected}.${quoting}${unquoting}`;
+}
+
 function labelled(prefix: string | undefined, field: string): string {
   return [prefix, field].filter(Boolean).join(': ');
 }
@@ -98,10 +102,11 @@ export function excuseExisting(before: readonly Finding[], after: readonly Findi
     message.replace(/\[\d+\]| \(from line \d+\)| \d+\b/g, '');
   const known = new Map<string, number>();
   for (const id of before.map(identity)) known.set(id, (known.get(id) ?? 0) + 1);
+  // Where the list was cut short, mending one fault would bring the next into view.
+  const isCutShort = before.filter(({ severity }) => severity === 'error').length >= MAX_FINDINGS;
   return after.map((finding) => {
     const left = known.get(identity(finding)) ?? 0;
     known.set(identity(finding), left - 1);
-    // Where the list was cut short, mending one fault would bring the next into view.
-    return left > 0 || before.length >= MAX_FINDINGS ? excused(finding, ALREADY_THERE) : finding;
+    return left > 0 || isCutShort ? excused(finding, ALREADY_THERE) : finding;
   });
 }

@@ -20,30 +20,39 @@ export function validatePoolSelector({ poolSelector }: PoolScopedConfig, refusal
   }
 }
 
+/** A mistake that shows with no cluster: it asks one pool for the labels of two. */
+export function namesSeveralPools({ poolSelector }: PoolScopedConfig): boolean {
+  const keys = (poolSelector ? requirementsOf(poolSelector) : [])
+    .filter(({ key, operator }) => key.startsWith(POOL_LABEL) && /^(In|Exists)$/.test(operator))
+    .map(({ key }) => key);
+  return new Set(keys).size > 1;
+}
+
 export function warnOfNoPool(
-  { kind, poolSelector }: PoolScopedConfig,
+  config: PoolScopedConfig,
   pools: readonly Pool[],
   findings: FieldFindings,
 ): void {
+  const { kind, poolSelector } = config;
   const keys = poolSelector ? requirementsOf(poolSelector).map(({ key }) => key) : [];
   const meant = pools.filter(({ name }) => keys.includes(POOL_LABEL + name));
   const unlabelled = meant.find(({ name, labels }) => !(POOL_LABEL + name in labels));
   let remedy = `${SELECT_ONE} To see them: oc get mcp --show-labels`;
-  if (meant.length > 1) {
+  if (namesSeveralPools(config)) {
     remedy = `A pool has to match every label at once. Write one ${kind} for each pool, or give the pools a label in common.`;
   } else if (unlabelled) {
     const label = shellQuote(`${POOL_LABEL}${unlabelled.name}=`);
     remedy = `Only built-in pools get that label by themselves: oc label mcp ${shellQuote(unlabelled.name)} ${label}`;
   }
-  const problem = poolSelector ? 'matches no pool' : 'is missing and so matches no pool';
-  findings.warning(SELECTOR, `${problem}, which means that this ${kind} does nothing`, remedy);
+  const problem = poolSelector ? 'matches no pool' : 'is missing and matches no pool';
+  findings.warning(SELECTOR, `${problem}, so this ${kind} does nothing`, remedy);
 }
 
 export function refuseOneTooMany({ kind }: PoolScopedConfig, refusals: Refusals): void {
   refusals.add(
     SELECTOR,
-    `selects a pool whose generated configs already reach the last suffix, -${MAX_SUFFIX}`,
-    `Move the settings into a ${kind} that exists. MCO fills no gaps, so only deleting the newest makes room.`,
+    `selects a pool that has no room for another ${kind} (its generated MachineConfigs have reached the last suffix, -${MAX_SUFFIX})`,
+    `Move the settings into a ${kind} that exists. MCO reuses no lower suffix, so only deleting the newest one makes room.`,
   );
 }
 

@@ -20,14 +20,14 @@ export interface Members {
 
 /** What a pool is judged against. */
 export interface PoolContents extends Members {
-  /** It selects somebody's own copy of the base configs, with a kubelet in it. */
-  readonly hasOwnBase: boolean;
+  /** It selects somebody's own copy of the base configs, with a kubelet in it. Undefined if unknown. */
+  readonly hasOwnBase: boolean | undefined;
 }
 
-export function validatePool(pool: Pool, around: PoolContents, findings: FieldFindings): void {
-  validateNodeSelector(pool, around, findings);
-  validateConfigSelector(pool, around, findings);
-  validateMaxUnavailable(pool, around, findings);
+export function validatePool(pool: Pool, contents: PoolContents, findings: FieldFindings): void {
+  validateNodeSelector(pool, contents, findings);
+  validateConfigSelector(pool, contents, findings);
+  validateMaxUnavailable(pool, contents, findings);
 }
 
 /** The role of the MachineConfigs that give a pool's nodes their kubelet and their user core. */
@@ -48,7 +48,7 @@ function roleSelectorRemedy(pool: Pool): string {
   return `Use one expression: {key: ${ROLE_LABEL}, operator: In, values: [${roles}]}.`;
 }
 
-function selectsRole({ machineConfigSelector }: Pool, role: string): boolean {
+export function selectsRole({ machineConfigSelector }: Pool, role: string): boolean {
   return selects(machineConfigSelector, { [ROLE_LABEL]: role });
 }
 
@@ -72,13 +72,13 @@ function validateNodeSelector(
   if (!isBuiltInPool(pool.name) && masters.length > 0) {
     findings.warning(
       NODE_SELECTOR,
-      `matches control-plane ${named('Node', masters)}. A control-plane node stays in the master pool, and gets none of this pool's configs`,
+      `matches ${named('control-plane Node', masters)}. Such a node stays in the master pool, and gets none of this pool's configs`,
       'Select a label that only workers have.',
     );
   }
 }
 
-function validateConfigSelector(pool: Pool, around: PoolContents, findings: FieldFindings): void {
+function validateConfigSelector(pool: Pool, contents: PoolContents, findings: FieldFindings): void {
   const selector = pool.machineConfigSelector;
   const remedy = roleSelectorRemedy(pool);
   const warn = (problem: string): void => {
@@ -94,7 +94,7 @@ function validateConfigSelector(pool: Pool, around: PoolContents, findings: Fiel
     }
   } else if (lacksBaseConfigs(pool)) {
     const byRole = requirementsOf(selector).some(({ key }) => key === ROLE_LABEL);
-    const [severity, consequence] = withoutBaseConfigs(around, byRole);
+    const [severity, consequence] = withoutBaseConfigs(contents, byRole);
     const omits = `does not select the ${baseRoleOf(pool)} MachineConfigs`;
     findings[severity](CONFIG_SELECTOR, `${omits}, so ${consequence}`, remedy);
   } else if (pool.name !== 'master' && selectsRole(pool, 'master')) {
@@ -115,13 +115,13 @@ function withoutBaseConfigs(
   if (hasOwnBase) return ['warning', 'upgrades will not update what its nodes run'];
   if (nodes === 0) return ['warning', 'a node that joins would lose its kubelet'];
   // Only the cluster can show what else has the labels that it asks for.
-  if (nodes === undefined && !selectsByRole) {
+  if (hasOwnBase === undefined || (nodes === undefined && !selectsByRole)) {
     return ['warning', 'its nodes have no kubelet unless it selects a copy of them'];
   }
   return ['error', 'its nodes would lose their kubelet'];
 }
 
-function validateMaxUnavailable(pool: Pool, around: PoolContents, findings: FieldFindings): void {
+function validateMaxUnavailable(pool: Pool, contents: PoolContents, findings: FieldFindings): void {
   const field = 'spec.maxUnavailable';
   const value = String(pool.maxUnavailable);
   const amount = parseMaxUnavailable(pool.maxUnavailable);
@@ -141,7 +141,7 @@ function validateMaxUnavailable(pool: Pool, around: PoolContents, findings: Fiel
   } else if (amount.value === 0) {
     findings.warning(field, 'counts as 1, and does not pause the pool', toPause, { value });
   } else if (pool.name === 'master') {
-    if (maxUnavailableNodes(pool.maxUnavailable, around.nodes || USUAL_MASTERS) === 1) return;
+    if (maxUnavailableNodes(pool.maxUnavailable, contents.nodes || USUAL_MASTERS) === 1) return;
     const problem = 'lets control-plane nodes go down together, which can cost etcd its quorum';
     findings.warning(field, problem, 'Use 1.', { value });
   } else if (amount.percent && amount.value >= 100) {

@@ -1,15 +1,16 @@
 import type { Decoding } from '../../kube/conform.ts';
-import type { Details, FieldFindings } from './field-findings.ts';
+import { wrongTypeRemedy, type Details, type FieldFindings } from './field-findings.ts';
 
 /** What comes of MCO refusing a KubeletConfig or a ContainerRuntimeConfig. */
-const EFFECTS = {
+const CONSEQUENCES = {
   'stops-pools': 'and its pools stop rendering',
   'stops-every-pool': 'and every pool in the cluster stops rendering',
   'stops-nodepool': 'and the NodePool gets no new config',
-  'no-pool-yet': 'and a pool that it comes to select will stop rendering',
+  'no-pool-yet': 'and any pool that it selects later will stop rendering',
+  'unknown-release': 'and its pools stop rendering on the releases that poolguard knows',
   ignored: 'and ignores all of it',
 };
-export type RefusalConsequence = keyof typeof EFFECTS;
+export type RefusalConsequence = keyof typeof CONSEQUENCES;
 
 /** Words what MCO refuses in one object. That is an error only if it stops something. */
 export class Refusals {
@@ -17,19 +18,19 @@ export class Refusals {
   readonly decoding: Decoding = {
     foldCase: true,
     onWrongType: (field, expected) => {
-      this.add(field, `is not ${expected}`, 'Quote quantities, and do not quote counts.');
+      this.add(field, `is not ${expected}`, wrongTypeRemedy(expected));
     },
   };
 
   constructor(
     readonly findings: FieldFindings,
     private readonly kind: string,
-    private readonly effect: RefusalConsequence,
+    private readonly consequence: RefusalConsequence,
   ) {}
 
   add(field: string, problem: string, remedy: string, details?: Details): void {
-    const severity = this.effect.startsWith('stops') ? 'error' : 'warning';
-    const consequence = `so MCO refuses the ${this.kind}, ${EFFECTS[this.effect]}`;
-    this.findings[severity](field, `${problem}, ${consequence}`, remedy, details);
+    const severity = this.consequence.startsWith('stops') ? 'error' : 'warning';
+    const outcome = `so MCO refuses the ${this.kind}, ${CONSEQUENCES[this.consequence]}`;
+    this.findings[severity](field, `${problem}, ${outcome}`, remedy, details);
   }
 }

@@ -14,7 +14,7 @@ const WORDING: Record<SelectorError['cause'], readonly [problem: string, remedy:
   ],
   value: [
     'has a value that no label can have',
-    'Give each value a list entry of its own, with at most 63 letters, digits, dots, dashes and underscores.',
+    'A value has at most 63 letters, digits, dots, dashes and underscores. To select several, list them one by one.',
   ],
   operator: ['has an unknown operator', 'Use In, NotIn, Exists or DoesNotExist.'],
   'needs-values': [

@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { newlySelectedCases } from '../../support/newly-selected-cases.ts';
 import * as o from '../../support/objects.ts';
 import { neverInTheWay } from '../../support/principles.ts';
 
@@ -310,7 +311,7 @@ export const cases = [
     }),
   ),
   ...[
-    ['4.22.1', '3.2.0', 'drop its higher bits without a word.'],
+    ['4.22.1', '3.2.0', 'silently change it.'],
     ['4.22.1', '3.4.0', 'would refuse it'],
     ['4.23.0', '3.2.0', 'would refuse it'],
     ['5.1.0', '3.2.0', 'would refuse it'],
@@ -477,6 +478,7 @@ export const cases = [
     ),
   })),
 
+  ...newlySelectedCases('machineconfig-invalid', decimal),
   ...neverInTheWay(mc(decimal), mc(file()), cluster),
   {
     verdict: 'warned',

@@ -1,3 +1,4 @@
+import { newlySelectedCases } from '../../support/newly-selected-cases.ts';
 import * as o from '../../support/objects.ts';
 import { neverInTheWay } from '../../support/principles.ts';
 
@@ -52,6 +53,7 @@ export const cases = [
       'poolguard.dev/allow': 'machineconfig-read-only-path',
     }),
   },
+  ...newlySelectedCases('machineconfig-read-only-path', o.withFiles(o.file('/usr/bin/a'))),
   ...neverInTheWay(writing('/usr/bin/tool'), writing('/usr/local/bin/tool')),
   ...[
     ['denied', '/usr/bin/tool'],

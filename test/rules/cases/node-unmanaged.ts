@@ -50,7 +50,7 @@ export const cases = [
     name: 'a pool lets go of a node that has no other role',
     cluster: [p.node('n', ['infra'])],
     update: [p.pool('infra'), p.pool('infra', { nodeSelector: {} })],
-    says: ['Node n would be in no pool'],
+    says: ['Node n would be in no pool', 'Change the nodeSelector'],
   },
   {
     verdict: 'allowed',

@@ -6,15 +6,24 @@ import { quote } from '../../../text/escape.ts';
 import type { FieldFindings } from '../field-findings.ts';
 import { SETTINGS } from './refused.ts';
 
-const NEVER_NEGATIVE = [
-  'maxPods',
-  'podsPerCore',
-  'kubeAPIQPS',
-  'kubeAPIBurst',
-  'registryPullQPS',
-  'registryBurst',
-] as const;
+const MINIMUMS = {
+  containerLogMaxFiles: 2,
+  eventBurst: 0,
+  eventRecordQPS: 0,
+  kubeAPIBurst: 0,
+  kubeAPIQPS: 0,
+  maxOpenFiles: 0,
+  maxParallelImagePulls: 1,
+  maxPods: 0,
+  nodeLeaseDurationSeconds: 0,
+  nodeStatusMaxImages: -1,
+  podsPerCore: 0,
+  registryBurst: 0,
+  registryPullQPS: 0,
+};
 const CHOICES = {
+  cpuManagerPolicy: ['none', 'static'],
+  memoryManagerPolicy: ['None', 'Static'],
   topologyManagerPolicy: ['none', 'best-effort', 'restricted', 'single-numa-node'],
   topologyManagerScope: ['container', 'pod'],
 };
@@ -23,7 +32,7 @@ const SIGNAL =
   /^((allocatableM|m)emory\.available|pid\.available|(node|image|container)fs\.(available|inodesFree))$/;
 const DEFAULT_IMAGE_GC = { high: 85, low: 80 };
 
-interface Check {
+interface KubeletCheck {
   readonly settings: KubeletSettings;
   /** Keys that read as absent although they are set, and so are compared with nothing. */
   readonly mistyped: ReadonlySet<string>;
@@ -35,7 +44,7 @@ interface Check {
 export function validateForKubelet(kubeletConfig: unknown, findings: FieldFindings): void {
   const mistyped = new Set<string>();
   const decoding = { foldCase: true, onWrongType: (key: string) => mistyped.add(key) };
-  const check: Check = {
+  const check: KubeletCheck = {
     settings: conform(kubeletConfig, KUBELET_SETTINGS, '', decoding) ?? {},
     mistyped,
     findings,
@@ -52,16 +61,21 @@ export function validateForKubelet(kubeletConfig: unknown, findings: FieldFindin
   validateEviction(check);
 }
 
-function validateScalars({ settings, fatal }: Check): void {
-  for (const key of NEVER_NEGATIVE) {
-    const value = settings[key] ?? 0;
-    if (value < 0) fatal(key, value, 'is negative', 'Use 0 or more.');
+function validateScalars({ settings, fatal }: KubeletCheck): void {
+  for (const key of Object.keys(MINIMUMS) as (keyof typeof MINIMUMS)[]) {
+    const [value, least] = [settings[key] ?? Infinity, MINIMUMS[key]];
+    const problem = least === 0 ? 'is negative' : `is below ${least}`;
+    if (value < least) fatal(key, value, problem, `Use ${least} or more.`);
   }
-  for (const key of ['topologyManagerPolicy', 'topologyManagerScope'] as const) {
+  for (const key of Object.keys(CHOICES) as (keyof typeof CHOICES)[]) {
     const value = settings[key];
     if (value && !CHOICES[key].includes(value)) {
       fatal(key, value, 'is unknown', `Use one of ${CHOICES[key].join(', ')}.`);
     }
+  }
+  const logSize = settings.containerLogMaxSize;
+  if (logSize && quantitySign(logSize) === undefined) {
+    fatal('containerLogMaxSize', logSize, 'is not a quantity', 'Write it like 50Mi.');
   }
   const cpus = settings.reservedSystemCPUs;
   if (cpus && !parseCpuSet(cpus)) {
@@ -69,7 +83,7 @@ function validateScalars({ settings, fatal }: Check): void {
   }
 }
 
-function validateImageGc({ settings, mistyped, fatal }: Check): void {
+function validateImageGc({ settings, mistyped, fatal }: KubeletCheck): void {
   const [highKey, lowKey] = ['imageGCHighThresholdPercent', 'imageGCLowThresholdPercent'] as const;
   const high = settings[highKey] ?? DEFAULT_IMAGE_GC.high;
   const low = settings[lowKey] ?? DEFAULT_IMAGE_GC.low;
@@ -83,7 +97,7 @@ function validateImageGc({ settings, mistyped, fatal }: Check): void {
   else fatal(highKey, high, `is not above ${lowKey}`, remedy);
 }
 
-function validateReserved({ settings, fatal }: Check): void {
+function validateReserved({ settings, fatal }: KubeletCheck): void {
   for (const key of ['systemReserved', 'kubeReserved'] as const) {
     for (const [resource, given] of Object.entries(settings[key] ?? {})) {
       const value = given || '';
@@ -99,7 +113,7 @@ function validateReserved({ settings, fatal }: Check): void {
   }
 }
 
-function validateEviction({ settings, mistyped, findings, fatal }: Check): void {
+function validateEviction({ settings, mistyped, findings, fatal }: KubeletCheck): void {
   const lacksPeriod = (signal: string): boolean =>
     !mistyped.has('evictionSoftGracePeriod') && !settings.evictionSoftGracePeriod?.[signal];
   for (const key of ['evictionHard', 'evictionSoft', 'evictionSoftGracePeriod'] as const) {

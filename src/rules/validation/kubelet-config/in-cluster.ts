@@ -32,7 +32,7 @@ export async function inspectInCluster(config: PoolScopedConfig, view: View): Pr
   if (shadowed.length > 0 && Object.keys(kubeletConfSettings(config)).length > 0) {
     findings.warning(
       SETTINGS,
-      `does not reach ${named('MachineConfigPool', shadowed)}, where a kubelet.conf that MCO generated with the defaults comes later`,
+      `does not reach ${named('MachineConfigPool', shadowed)}, because MCO gives each such pool a default kubelet.conf of its own, which wins`,
       'If those nodes need these settings too, select their pool as well.',
     );
   }

@@ -19,7 +19,7 @@ import { validateUnits } from './units.ts';
 import { refuseButaneContents } from './unknown-keys.ts';
 import { asWritten, entriesOf, pluck, refuseDuplicates, type Written } from './written.ts';
 
-export const FIRST_BOOT_COPES = 'A pool that replaces its nodes may cope.';
+export const FIRST_BOOT_COPES = 'It may still work here, because this pool replaces its nodes.';
 
 /**
  * What is wrong with a MachineConfig whatever it is merged with. With `firstBoot`, only Ignition

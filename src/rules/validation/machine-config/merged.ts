@@ -60,8 +60,8 @@ export const MERGE_FAULTS: Record<FaultType, readonly [problem: string, remedy: 
     'Compress large files, or put them in the OS image.',
   ],
   'unreadable-registries': [
-    'is or was gzipped or not TOML, so a node fails when it compares the two versions',
-    'Write it as plain TOML. To get away from such a version, add a change that reboots.',
+    'is gzipped or is not TOML, before this change or after it, so a node fails when it compares the two',
+    'Write it as plain TOML. If the stored file is the one at fault, replace it together with a change that reboots, which skips the comparison.',
   ],
 };
 

@@ -10,8 +10,8 @@ import { isAtLeast, type AtField, type Written } from './written.ts';
 
 const CONSEQUENCES = {
   none: 'so MCO would refuse it',
-  certain: 'so MCO would drop its higher bits without a word',
-  possible: 'so MCO would drop its higher bits without a word up to 4.22, and refuse it after that',
+  certain: 'so MCO would silently change it',
+  possible: 'so MCO would silently change it up to 4.22, and refuse it after that',
 };
 
 /** A mode that every release in play refuses. */
@@ -56,7 +56,7 @@ function refuse(
     /^[0-7]{3}$/.test(digits) &&
     `mode ${digits} is decimal: write 0${digits} or ${parseInt(digits, 8)}.`;
   const left = (mode & ~SPECIAL_MODE_BITS).toString(8).padStart(4, '0');
-  const hint = `${decimal || remedy}${dropped === 'none' ? '' : ` Without those bits it is ${left}.`}`;
+  const hint = `${decimal || remedy}${dropped === 'none' ? '' : ` As written, the file would get mode ${left}.`}`;
   findings.error(`${field}.mode`, `is outside 0 to 0777, ${CONSEQUENCES[dropped]}`, remedy, {
     value: path,
     hint,

@@ -16,6 +16,7 @@ import { quote } from '../../../text/escape.ts';
 import type { RegistryFindings } from './registry-findings.ts';
 
 const HOLDS = { release: "the cluster's release image", components: "OpenShift's own images" };
+const USUAL_INTERNAL_REGISTRY = 'image-registry.openshift-image-registry.svc:5000';
 const CATALOG = 'registry.redhat.io/redhat/redhat-operator-index';
 
 /** What nodes would refuse to pull, and entries that do not do what they seem to. */
@@ -43,7 +44,7 @@ function validateOwnImages(
     if (by) return [by, `covers ${quote(name)}`, 'Block only the repositories that you mean.'];
     const [sole] = policy.aroundPayload;
     if (image.allowed.length === 0 && sole) {
-      const verb = `makes MCO allow that repository alone, and not ${quote(name)}`;
+      const verb = `makes MCO allow that repository alone, which shuts out ${quote(name)}`;
       return [sole, verb, 'Remove the entry, and set NeverContactSource on its mirror instead.'];
     }
     const list = { object: image, field: 'spec.registrySources.allowedRegistries', scope: '' };
@@ -62,8 +63,10 @@ function validateOwnImages(
     findings[severity](`refused ${name}`, at, problem + mirror, remedy);
   }
 
+  // With no cluster in sight, the Image config has no status.
+  const internal = image.internalRegistry || (registries.payload ? '' : USUAL_INTERNAL_REGISTRY);
   const likely = [
-    [image.internalRegistry, image.internalRegistry, 'pods that run image streams'],
+    [internal, internal, 'pods that run image streams'],
     [CATALOG, 'registry.redhat.io', "Red Hat's catalogs and operators"],
   ] as const;
   for (const [repository, name, users] of likely) {
