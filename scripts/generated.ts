@@ -73,7 +73,8 @@ function ruleReference(): string {
     '# Rules',
     '<!-- Generated from src/rules by `npm run generate`. -->',
     '`--rule ID=deny|warn|off` changes an action. [The webhook](configuration.md) says whom the rules ' +
-      'apply to and how to override one; [content checks](content-checks.md) lists what the content rules look at.',
+      'apply to and how to override one; [content checks](content-checks.md) lists what the content rules look at. ' +
+      'MCO is the Machine Config Operator.',
     [
       '| Rule | Default | Fires on |',
       '|---|---|---|',
@@ -83,7 +84,7 @@ function ruleReference(): string {
     ].join('\n'),
     ...RULES.flatMap(({ id, docs }) => [
       `## ${id}`,
-      docs.prevents,
+      `**What it prevents.** ${docs.prevents}`,
       `\`\`\`text\n${docs.example}\n\`\`\``,
       `**The way out.** ${docs.wayOut}`,
     ]),

@@ -1,4 +1,4 @@
-# docs/configuration.md describes every value.
+# docs/configuration.md describes poolguard's own values. The rest are the usual settings of a pod.
 
 # No image is published: build the Containerfile, push it, and name it here.
 image: registry.invalid/poolguard:0.1.0

@@ -33,11 +33,12 @@ export async function attempt(
   try {
     return { rule, findings: await run() };
   } catch (thrown) {
-    return { rule, findings: [cannotTell(causeOf(thrown))], failed: { thrown } };
+    return { rule, findings: [cannotTell(safeMessageOf(thrown))], failed: { thrown } };
   }
 }
 
-export function causeOf(thrown: unknown): string {
+/** The message of a bug may quote an object, so it is left out. */
+export function safeMessageOf(thrown: unknown): string {
   return thrown instanceof CannotTell ? thrown.message : 'poolguard hit an internal error';
 }
 

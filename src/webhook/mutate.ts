@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { causeOf } from '../engine/judge.ts';
+import { safeMessageOf } from '../engine/judge.ts';
 import { readChange, type Request } from '../engine/review.ts';
 import { keyOf } from '../kube/object.ts';
 import { shellQuote } from '../text/escape.ts';
@@ -19,7 +19,7 @@ export function mutate(admission: Admission, enabled: readonly MutationId[], log
     log.info({ uid, mutation, object: shellQuote(keyOf(request)), dryRun }, 'mutated');
     return { allowed: true, patchType: 'JSONPatch', patch, auditAnnotations: { mutation } };
   } catch (error) {
-    log.warn({ uid, cause: causeOf(error) }, 'not mutated');
+    log.warn({ uid, cause: safeMessageOf(error) }, 'not mutated');
     return { allowed: true };
   }
 }
