@@ -21,6 +21,7 @@ const PAINTS: Partial<Record<PoolState['state'], (text: string) => string>> = {
   paused: colour.yellow,
   'not ready': colour.yellow,
   stuck: colour.red,
+  'config missing': colour.red,
 };
 
 /** @param collectedAt When the dump was taken, if it is one and shows that. */

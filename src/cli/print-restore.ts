@@ -13,12 +13,13 @@ const AFTERWARDS = [
   'During an upgrade, "controller version mismatch" and "osImageURL mismatch" are normal until every master has updated. Do not edit the annotations.',
 ];
 
+/** `source` is the archive's copy, or the path that the config was read from. */
 export function describeRestore(
   { copy, owner, contents, referrers, comparison }: RestorePlan,
-  { archived, confirmed }: { archived: Archived | undefined; confirmed: boolean },
+  { source, confirmed }: { source: Archived | string; confirmed: boolean },
 ): string {
   const facts = {
-    'From:': archived ? describeArchived(archived) : [],
+    'From:': typeof source === 'string' ? [source] : describeArchived(source),
     'Contents:': contents
       ? [`${count(contents.files, 'file')}, ${count(contents.units, 'unit')}`]
       : [],

@@ -64,8 +64,11 @@ function describeDecisions({ decisions, writes, dropped }: Status, now: Date): s
   const sections = RECORDED_OUTCOMES.flatMap((outcome) => {
     const tallies = decisions.filter((tally) => tally.outcome === outcome);
     if (tallies.length === 0) return [];
+    const total = writes[outcome] ?? 0;
+    const listed = tallies.reduce((sum, tally) => sum + tally.count, 0);
+    const overlap = listed > total ? ' (a write is listed under each rule that it broke)' : '';
     return [
-      `${HEADINGS[outcome]} ${count(writes[outcome] ?? 0, 'write')}:`,
+      `${HEADINGS[outcome]} ${count(total, 'write')}${overlap}:`,
       aligned(tallies.map((tally) => row(tally, now))),
     ];
   });

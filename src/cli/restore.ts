@@ -55,9 +55,9 @@ export function restoreCommand(): Command {
 }
 
 async function run(name: string | undefined, flags: RestoreFlags): Promise<void> {
-  const { api, config, archived } = await findCopy(name, flags);
+  const { api, config, source } = await findCopy(name, flags);
   const plan = await planRestore(api, config);
-  console.log(describeRestore(plan, { archived, confirmed: flags.confirm ?? false }));
+  console.log(describeRestore(plan, { source, confirmed: flags.confirm ?? false }));
   if (!flags.confirm) {
     console.log('Nothing was changed. To create it, add --confirm.');
     return;
@@ -72,9 +72,10 @@ async function run(name: string | undefined, flags: RestoreFlags): Promise<void>
 async function findCopy(
   name: string | undefined,
   flags: RestoreFlags,
-): Promise<{ api: ApiClient; config: KubeObject; archived?: Archived }> {
+): Promise<{ api: ApiClient; config: KubeObject; source: Archived | string }> {
   if (flags.filename !== undefined) {
-    return { config: await fromFile(flags.filename, name), api: await connect(flags) };
+    const config = await fromFile(flags.filename, name);
+    return { config, source: describePath(flags.filename), api: await connect(flags) };
   }
   if (name === undefined) {
     throw new Error(
@@ -82,11 +83,15 @@ async function findCopy(
     );
   }
   if (flags.from !== undefined) {
-    const dump = await openView(flags);
-    return { config: await fromDump(dump, name), api: await connect(flags) };
+    const config = await fromDump(await openView(flags), name);
+    return { config, source: flags.from.map(describePath).join(', '), api: await connect(flags) };
   }
   const api = await connect(flags);
   const archive = new Archive(api, flags.namespace ?? (await findNamespace(api)));
   const archived = await fromArchive(archive, name, flags.copy);
-  return { api, config: archived.config, archived };
+  return { api, config: archived.config, source: archived };
+}
+
+function describePath(path: string): string {
+  return path === '-' ? 'standard input' : path;
 }

@@ -2,7 +2,7 @@ import { INPUTS, machineConfigs } from '../kinds/machine-configs.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { pause } from '../kube/client/timing.ts';
 import { digestStored } from '../view/digests.ts';
-import { LiveCluster } from '../view/live/live-cluster.ts';
+import type { LiveCluster } from '../view/live/live-cluster.ts';
 import type { View } from '../view/view.ts';
 
 const PASS_EVERY_MS = 250;

@@ -6,7 +6,7 @@ import { groupBy } from '../kube/group-by.ts';
 import { named } from '../text/phrases.ts';
 import type { View } from '../view/view.ts';
 import { budgetsOfUnseenPods, podsIn, podsOn } from './audit/pods.ts';
-import { blockagesOf, unseenBlockage } from './audit/refusals.ts';
+import { blockagesOf, unseenBlockage } from './audit/blocking-budgets.ts';
 import { readRollouts } from './audit/rollouts.ts';
 import { asCannotTell, error, type Finding } from './finding.ts';
 import type { Context, Rule } from './rule.ts';

@@ -68,7 +68,7 @@ function examine(pool: NodePool, quote?: typeof says): Finding[] {
   return [
     error(
       `${blocked} node ${shellQuote(name)} is repaired: ${describeReason(reason)}.${quote?.('The daemon', reason) ?? ''}`,
-      `The node is in the hosted cluster, so run its commands there.\n${remedyFor(reason, { name, hosted: true })}`,
+      remedyFor(reason, { name, hosted: true }),
     ),
   ];
 }

@@ -7,6 +7,7 @@ import {
 import { configMaps } from '../kinds/config-maps.ts';
 import { inPlaceFailure, isPaused } from '../hypershift/rollout.ts';
 import { nodePools, type NodePool } from '../kinds/node-pools.ts';
+import { groupBy } from '../kube/group-by.ts';
 import type { Condition } from '../kube/shape.ts';
 import { ageOf } from '../kube/time.ts';
 import { GRACE_MS, STEP_LIMIT_MS } from '../mco/rollout.ts';
@@ -38,7 +39,10 @@ export const nodePoolStalled: Rule = {
 };
 
 function examine(pool: NodePool, now: Date): Finding[] {
-  const failures = failedConditions(pool).map((condition) => failure(pool, condition, now));
+  // One error may be copied into several conditions.
+  const failures = groupBy(failedConditions(pool), ({ type, message }) => message || type).map(
+    ([condition]) => failure(pool, condition, now),
+  );
   if (failures.length > 0 || inPlaceFailure(pool) !== undefined) return failures;
   return slowness(pool, now);
 }

@@ -135,6 +135,11 @@ describe('a NodePool', () => {
       state: 'stuck',
     },
     {
+      name: 'with one error in two conditions',
+      cluster: [nodePool([invalid('bad'), since(9, 'ValidGeneratedPayload', 'False', 'bad')])],
+      finds: STALLED,
+    },
+    {
       name: 'whose payload fails with no status',
       cluster: [nodePool([since(1, 'ValidGeneratedPayload', '', 'bad', 'InvalidConfig')])],
       finds: STALLED,

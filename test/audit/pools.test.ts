@@ -121,6 +121,36 @@ describe('a drain', () => {
         says: ['maxUnavailable 0%', 'More replicas will not help'],
       },
       {
+        name: 'held by a pod that is itself not ready',
+        cluster: [
+          ...draining(15),
+          pod('db', 'a', { ready: false }),
+          budget('db', { status: { currentHealthy: 0 } }),
+        ],
+        says: ['oc describe pod db -n shop', 'AlwaysAllow'],
+        omits: ['Add a replica'],
+      },
+      {
+        name: 'held by a budget that cannot count its pods',
+        cluster: [
+          ...draining(61),
+          pod('db', 'a'),
+          budget('db', {
+            spec: { minAvailable: null, maxUnavailable: 1 },
+            status: { expectedPods: 0, desiredHealthy: 0 },
+          }),
+        ],
+        says: ['cannot count its pods', 'oc describe pdb db -n shop'],
+      },
+      {
+        name: 'that has failed on a dead node',
+        cluster: [
+          updatingPool(90),
+          drainingNode('a', 90, { down: 80, state: 'Degraded', reason: 'failed to drain node: a' }),
+        ],
+        says: ['Node a is NotReady'],
+      },
+      {
         name: 'held by two budgets',
         cluster: [...draining(15), ...database, budget('all', { app: 'db' })],
         says: ['shop/all, shop/db', 'all but one'],
@@ -183,6 +213,11 @@ describe('a drain', () => {
       { kind: 'Pod', fieldSelector: { 'spec.nodeName': 'a' } },
     ]);
   });
+});
+
+test('an update that nothing dates is not passed over in silence', async () => {
+  const { report } = await auditOf({ cluster: [workerPool({ target: NEW }), worker('a')] });
+  expect(report.causesNotChecked).toContain('nothing shows when the update of worker began');
 });
 
 describe('nodes', () =>
@@ -302,6 +337,14 @@ describe("a pool's own failures", () => {
       says: ['MCO says: request is too large'],
     },
     {
+      name: 'a render with no inputs',
+      cluster: failing(
+        since(30, 'RenderDegraded', 'True', 'no MachineConfigs found matching selector a=b'),
+      ),
+      finds: STALLED,
+      says: ['oc edit mcp worker'],
+    },
+    {
       name: 'a render that a MachineConfig explains',
       cluster: [
         ...failing(since(30, 'RenderDegraded', 'True', 'parsing Ignition config failed')),
@@ -386,6 +429,11 @@ describe('a lost config', () => {
         cluster: [worker('a', { config: LOST, down: 1 }), worker('b', { config: LOST })],
         says: ['node/b'],
         omits: ['node/a'],
+      },
+      {
+        name: 'shows in the line of a pool that is otherwise up to date',
+        cluster: [o.pool('worker', { spec: LOST, status: LOST }), worker('a', { config: LOST })],
+        state: 'config missing',
       },
       {
         name: 'comes over ssh if none is Ready',

@@ -45,6 +45,9 @@ test('status words what version 1 wrote', () => {
     '1 override has no expiry: MachineConfig 99-legacy',
     '4 configs are archived.',
   ]);
+  expect(describeStatus({ ...status, writes: { 'would-deny': 2 } }, new Date())).toContain(
+    'Would have denied 2 writes (a write is listed under each rule that it broke):',
+  );
 });
 
 test('replicas add up what they saw, and keep users apart', () => {

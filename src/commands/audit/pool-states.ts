@@ -1,4 +1,4 @@
-import type { JudgedFinding } from '../../engine/judge.ts';
+import { CANNOT_TELL, type JudgedFinding } from '../../engine/judge.ts';
 import {
   failedConditions,
   isStartUp,
@@ -15,6 +15,7 @@ import { poolFailures } from '../../mco/pool-conditions.ts';
 import type { Rollout } from '../../mco/rollout.ts';
 import { readRollouts } from '../../rules/audit/rollouts.ts';
 import type { ObjectReference } from '../../rules/finding.ts';
+import { renderedConfigMissing } from '../../rules/rendered-config-missing.ts';
 import type { View } from '../../view/view.ts';
 import { idOf, isAbout } from './one-per-cause.ts';
 
@@ -24,7 +25,14 @@ const STALLS = ['pool-stalled', 'nodepool-stalled', 'immutable-mirror'];
 /** One of the lines that an audit opens with. These are the keys of the JSON output. */
 export interface PoolState extends Required<ObjectReference> {
   readonly state:
-    'up to date' | 'updating' | 'paused' | 'stuck' | 'not ready' | 'deleting' | 'unknown';
+    | 'up to date'
+    | 'updating'
+    | 'paused'
+    | 'stuck'
+    | 'config missing'
+    | 'not ready'
+    | 'deleting'
+    | 'unknown';
   readonly nodes: number;
   /** A NodePool in mid-update does not say. */
   readonly updated: number | null;
@@ -43,32 +51,38 @@ export async function poolStates(
     const ids = new Set([idOf(pool)]);
     return stalls.some((stall) => isAbout(stall, ids)) ? { ...pool, state: 'stuck' } : pool;
   };
+  const missing = findings.flatMap(({ rule, severity, object }) =>
+    rule === renderedConfigMissing.id && severity !== CANNOT_TELL && object ? [object.name] : [],
+  );
   const rollouts = (await unlessCannotTell(readRollouts(view, now))) ?? [];
   const hosted = (await unlessCannotTell(view.list(nodePools)))?.list() ?? [];
   return [
-    ...rollouts.map(ofPool),
+    ...rollouts.map((rollout) => ofPool(rollout, missing)),
     ...hosted
       .toSorted((a, b) => keyOf(a).localeCompare(keyOf(b)))
       .map((pool) => ofNodePool(pool, now)),
   ].map(withStall);
 }
 
-function ofPool(rollout: Rollout): PoolState {
+function ofPool(rollout: Rollout, missing: readonly string[]): PoolState {
   const { pool, total, updated, pending, updatingForMs } = rollout;
   return {
     kind: pools.kind,
     namespace: '',
     name: pool.name,
-    state: stateOfPool(rollout),
+    state: stateOfPool(rollout, missing),
     nodes: total,
     updated,
     updatingForSeconds: seconds(pending ? updatingForMs : undefined),
   };
 }
 
-function stateOfPool({ pool, pending, degraded }: Rollout): PoolState['state'] {
+function stateOfPool(rollout: Rollout, missing: readonly string[]): PoolState['state'] {
+  const { pool, members, pending, degraded } = rollout;
   if (pool.terminating) return 'deleting';
   if (poolFailures(pool).length > 0 || degraded.length > 0) return 'stuck';
+  const needed = [pool.specConfig, pool.statusConfig, ...members.map((node) => node.currentConfig)];
+  if (needed.some((config) => missing.includes(config))) return 'config missing';
   if (pool.paused) return 'paused';
   if (!pool.specConfig && !pool.statusConfig) return 'unknown';
   return pending ? 'updating' : 'up to date';

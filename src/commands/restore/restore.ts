@@ -8,7 +8,7 @@ import { pathOf } from '../../kube/client/paths.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { poolInName } from '../../mco/names.ts';
 import { readSpec } from '../../mco/spec.ts';
-import { shellQuote } from '../../text/escape.ts';
+import { shellQuote, shorten } from '../../text/escape.ts';
 import { ApiView } from '../../view/live/api-view.ts';
 import { describeReferrers, readReferences } from '../../view/referrers.ts';
 import { CONSISTENT } from '../../view/view.ts';
@@ -78,6 +78,8 @@ async function create(
 
 function whyNotCreated(error: unknown): string {
   if (hasStatus(error, 404)) return 'the cluster has no MachineConfig CRD. Install it again first';
+  // This may quote the copy, which the admin has read anyway.
+  if (hasStatus(error, 400, 422)) return shorten(error.message, 300);
   if (!hasStatus(error, 409)) return describeFailure(error);
   return 'it exists, and restore never overwrites. If the copy came from a node, that node may already hold its next config';
 }

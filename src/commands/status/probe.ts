@@ -29,7 +29,7 @@ const configurationShape = v.object({
     }),
   ),
 });
-type Entry = v.InferOutput<typeof configurationShape>['webhooks'][number];
+type WebhookEntry = v.InferOutput<typeof configurationShape>['webhooks'][number];
 
 /** Sends a dry run the way that every write goes, so that whatever would break those shows. */
 export async function probe(api: ApiClient, namespace: string): Promise<Probed> {
@@ -42,7 +42,7 @@ export async function probe(api: ApiClient, namespace: string): Promise<Probed> 
     readEntries(api),
   ]);
   const answer = refusal instanceof ApiError ? decodeProbeAnswer(refusal.message) : undefined;
-  const flaw = entries && flawIn(entries);
+  const flaw = entries && flawIn(entries, namespace);
   if (flaw) return { guarding: false, answer, cause: flaw };
   if (answer) return { guarding: true, answer };
   if (refusal === undefined || isPastWebhooks(refusal)) {
@@ -61,7 +61,7 @@ export async function probe(api: ApiClient, namespace: string): Promise<Probed> 
 }
 
 /** Empty if the configuration is gone, and undefined if it cannot be read. */
-async function readEntries(api: ApiClient): Promise<Entry[] | undefined> {
+async function readEntries(api: ApiClient): Promise<WebhookEntry[] | undefined> {
   return api
     .json(CONFIGURATION)
     .catch(ifNotFound)
@@ -72,10 +72,10 @@ async function readEntries(api: ApiClient): Promise<Entry[] | undefined> {
 }
 
 /** The probe goes through one entry, and speaks for the others only if they are called alike. */
-function flawIn(entries: readonly Entry[]): string | undefined {
-  const repair = 'run helm upgrade, or apply the manifests again.';
+function flawIn(entries: readonly WebhookEntry[], namespace: string): string | undefined {
+  const repair = `apply the manifests again, or run: helm upgrade poolguard deploy/chart -n ${shellQuote(namespace)} --reset-then-reuse-values`;
   if (entries.length === 0) {
-    return `there is no ValidatingWebhookConfiguration poolguard, so it is switched off or not installed. To switch it on, ${repair}`;
+    return `there is no ValidatingWebhookConfiguration poolguard, so it is switched off or not installed. If it is installed, ${repair}`;
   }
   const missing = [DELETES_ENTRY, PROBED_ENTRY].find(
     (name) => !entries.some((each) => each.name === name),

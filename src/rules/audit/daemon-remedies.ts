@@ -119,7 +119,10 @@ export function describeReason(reason: string): string {
 }
 
 export function remedyFor(reason: string, node: DegradedNode): string {
-  return WORDINGS[failureOf(reason).family].remedy(node);
+  const where = node.hosted
+    ? 'The node is in the hosted cluster, so run its commands there.\n'
+    : '';
+  return where + WORDINGS[failureOf(reason).family].remedy(node);
 }
 
 function force(node: DegradedNode): string {

@@ -79,11 +79,20 @@ async function renderFailure(
       `In an upgrade this passes within minutes. If it stays, read: ${CONTROLLER_LOG}`,
     );
   }
-  const step = /too large/.test(message)
+  return {
+    ...error(text, renderRemedy(pool, message)),
+    causes: await suspectsOf(view, pool, message),
+  };
+}
+
+function renderRemedy({ name }: Pool, message: string): string {
+  if (message.includes('selector')) {
+    return `Make its machineConfigSelector match the labels of its MachineConfigs: oc edit mcp ${shellQuote(name)}`;
+  }
+  const step = message.includes('too large')
     ? 'Its MachineConfigs together are more than etcd can store. Remove or compress the largest files'
     : 'Mend or delete the MachineConfig at fault, never a rendered one';
-  const finding = error(text, `${step}. The newest is listed last: ${NEWEST_INPUTS}`);
-  return { ...finding, causes: await suspectsOf(view, pool, message) };
+  return `${step}. The newest is listed last: ${NEWEST_INPUTS}`;
 }
 
 /** The objects whose own findings would explain this message. */

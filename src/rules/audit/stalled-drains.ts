@@ -1,20 +1,19 @@
 import type { Node } from '../../kinds/nodes.ts';
 import { ageOf } from '../../kube/time.ts';
-import { isDegraded } from '../../mco/node-state.ts';
+import { isDegraded, isDown } from '../../mco/node-state.ts';
 import { podDisruptionBudgets } from '../../kinds/pod-disruption-budgets.ts';
 import { refusalOf, type Pod, type PodDisruptionBudget } from '../../kube/eviction.ts';
-import { keyOf } from '../../kube/object.ts';
 import { failureOf } from '../../mco/daemon-failure.ts';
 import { GRACE_MS, isOverdue, type Rollout } from '../../mco/rollout.ts';
 import { shellQuote } from '../../text/escape.ts';
-import { named, sample } from '../../text/phrases.ts';
+import { isOrAre, named, sample } from '../../text/phrases.ts';
 import type { View } from '../../view/view.ts';
 import { asCannotTell, error, type Finding, type ObjectReference } from '../finding.ts';
 import type { Context } from '../rule.ts';
 import { CONTROLLER_LOG } from './oc-commands.ts';
 import { budgetsOfUnseenPods, podsOn } from './pods.ts';
 import { says } from './quote-reason.ts';
-import { blockagesOf } from './refusals.ts';
+import { blockagesOf, namedWithNamespace, nodesOf } from './blocking-budgets.ts';
 
 export function hasFailedDrain(node: Node): boolean {
   return isDegraded(node) && failureOf(node.reason).family === 'drain';
@@ -40,15 +39,13 @@ export async function stalledDrains(
     .filter((node) => !overdue.includes(node) && mayBePastGrace(node, rollout, now));
   if (overdue.length + slow.length === 0) return [];
 
-  const blocked = (nodes: readonly { name: string }[]): string =>
-    `${shellQuote(rollout.pool.name)} cannot go on: the drain of ${sample(nodes, ({ name }) => shellQuote(name))} is blocked.`;
   const unread: Finding[] = [];
   const causes = await causesOf(view, overdue, slow, now).catch((thrown: unknown) => {
     unread.push(...asCannotTell(thrown));
     return [];
   });
   const findings: Finding[] = causes.map(({ nodes, budget, message, remedy }) => ({
-    ...error(`${blocked(nodes)}\n${message}`, remedy),
+    ...error(`${describeDrain(rollout, nodes)}\n${message}`, remedy),
     affects: budget ? [budget] : [],
   }));
 
@@ -58,7 +55,9 @@ export async function stalledDrains(
     const suspects = await budgetsOfUnseenPods(view, context);
     findings.push(
       error(
-        blocked(others) + says('The daemon', others[0].reason) + describeSuspects(suspects),
+        describeDrain(rollout, others) +
+          says('The daemon', others[0].reason) +
+          describeSuspects(suspects),
         `The controller's log names the pod that will not go: ${CONTROLLER_LOG} | grep -i evict`,
       ),
     );
@@ -66,10 +65,17 @@ export async function stalledDrains(
   return [...findings, ...unread];
 }
 
+function describeDrain({ pool, members }: Rollout, nodes: readonly { name: string }[]): string {
+  const names = nodes.map(({ name }) => name);
+  const blocked = `${shellQuote(pool.name)} cannot go on: the drain of ${sample(names, shellQuote)} is blocked.`;
+  const down = members.filter((node) => isDown(node) && names.includes(node.name));
+  if (down.length === 0) return blocked;
+  return `${blocked}\n${named('Node', down)} ${isOrAre(down)} NotReady, and no pod can finish terminating there.`;
+}
+
 function describeSuspects(budgets: readonly PodDisruptionBudget[]): string {
   if (budgets.length === 0) return '';
-  const names = budgets.map((budget) => ({ name: keyOf(budget) }));
-  return `\nThe cause may be ${named('PodDisruptionBudget', names)}, where no eviction is allowed. The dump lacks those pods.`;
+  return `\nThe cause may be ${namedWithNamespace('PodDisruptionBudget', budgets)}, where no eviction is allowed. The dump lacks those pods.`;
 }
 
 interface Cause {
@@ -106,11 +112,8 @@ function stuckTerminating(pods: readonly Pod[]): Cause[] {
   const held = finalizers.length > 0 ? `, held by ${sample(finalizers, shellQuote)}` : '';
   return [
     {
-      nodes: [...new Set(pods.map(({ nodeName }) => nodeName))].map((name) => ({ name })),
-      message: `${named(
-        'Pod',
-        pods.map((pod) => ({ name: keyOf(pod) })),
-      )} ${pods.length === 1 ? 'is' : 'are'} still Terminating${held}.`,
+      nodes: nodesOf(pods),
+      message: `${namedWithNamespace('Pod', pods)} ${isOrAre(pods)} still Terminating${held}.`,
       remedy: `See what it waits for: oc describe pod ${shellQuote(first.name)} -n ${shellQuote(first.namespace)}`,
     },
   ];

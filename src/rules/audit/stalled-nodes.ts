@@ -43,7 +43,7 @@ export function nodesHoldingUp(rollout: Rollout): Node[] {
 
 /** For a pool that has stood still with nothing to show for it. */
 export function noProgress(rollout: Rollout): Finding[] {
-  const { pool, budget, pending, updates, quietForMs = 0 } = rollout;
+  const { pool, budget, pending, updates, quietForMs } = rollout;
   if (pool.paused || !pending || updates.length > 0) return [];
   const name = shellQuote(pool.name);
   if (budget === 0) {
@@ -52,6 +52,9 @@ export function noProgress(rollout: Rollout): Finding[] {
       `Set it to a positive number or a percentage: oc edit mcp ${name}`,
     );
     return [{ ...finding, causes: [referenceTo(pools, pool)] }];
+  }
+  if (quietForMs === undefined) {
+    return [cannotTell(`nothing shows when the update of ${name} began`)];
   }
   if (quietForMs < STEP_LIMIT_MS) return [];
   const updating = pool.conditions.find(({ type }) => type === 'Updating');
