@@ -57,8 +57,9 @@ function print(result: Plan, report: Report, output: PlanFlags['output']): void 
     printJson({ pools: result.pools.map(toJson), findings, notChecked });
     return;
   }
-  if (hasOnlyFailures(report) && result.pools.every(({ reachedBy }) => reachedBy.length === 0))
+  if (hasOnlyFailures(report) && result.pools.every(({ reachedBy }) => reachedBy.length === 0)) {
     return;
+  }
   // The plan itself says all that this rule's warning would.
   report.dropWarningsOf(poolRollout.id);
   const findings = describeReport(report);

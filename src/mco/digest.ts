@@ -48,8 +48,19 @@ export interface FileSource {
   readonly registries?: RegistriesConf | undefined;
 }
 
+/** The fields of a MachineConfig's spec, other than its Ignition config. */
+export interface OsSettings {
+  readonly kernelArguments: readonly string[];
+  readonly extensions: readonly string[];
+  readonly kernelType: string;
+  readonly fips: boolean;
+  /** Empty for the release's own image. */
+  readonly osImageURL: string;
+  readonly extensionsImage: string;
+}
+
 /** A MachineConfig with digests in place of whatever may be large or secret. */
-export interface DigestedConfig {
+export interface DigestedConfig extends OsSettings {
   readonly name: string;
   readonly labels: StringMap;
   /** One of MCO's controllers wrote it. */
@@ -58,12 +69,6 @@ export interface DigestedConfig {
   readonly hidden: boolean;
   readonly hasIgnition: boolean;
   readonly entries: ReadonlyMap<Section, readonly DigestedEntry[]>;
-  readonly kernelArguments: readonly string[];
-  readonly extensions: readonly string[];
-  readonly kernelType: string;
-  readonly fips: boolean;
-  readonly osImageURL: string;
-  readonly extensionsImage: string;
   /** What it was made from, if it stands in for a config that MCO has yet to generate. */
   readonly standIn?: GeneratedConfig;
 }

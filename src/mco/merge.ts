@@ -28,7 +28,8 @@ function mergeValues(earlier: unknown, later: unknown, field: string): unknown {
   const items = [earlier, later].flat() as unknown[];
   if (CONCATENATED.has(field)) return items;
   const byKey = new Map<string, unknown>();
-  for (const item of items)
+  for (const item of items) {
     byKey.set(mergeKey(item), mergeValues(byKey.get(mergeKey(item)), item, ''));
+  }
   return [...byKey.values()];
 }

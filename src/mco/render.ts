@@ -1,22 +1,21 @@
 import { memoize } from '../kube/memoize.ts';
 import { isRecord, type StringMap } from '../kube/shape.ts';
-import { SECTIONS, type DigestedConfig, type DigestedEntry, type Section } from './digest.ts';
+import {
+  SECTIONS,
+  type DigestedConfig,
+  type DigestedEntry,
+  type OsSettings,
+  type Section,
+} from './digest.ts';
 import { mergeFields, type Fields } from './merge.ts';
 import { ROLE_LABEL } from './names.ts';
 
 /** What MCO's render controller makes of a pool's MachineConfigs. */
-export interface RenderedConfig {
+export interface RenderedConfig extends OsSettings {
   /** In merge order. */
   readonly inputs: readonly DigestedConfig[];
   /** In the rendered config's order. An entry that one config wrote is the same object each time. */
   readonly entries: Readonly<Record<Section, ReadonlyMap<string, DigestedEntry>>>;
-  readonly kernelArguments: readonly string[];
-  readonly extensions: readonly string[];
-  readonly kernelType: string;
-  readonly fips: boolean;
-  /** Empty for the release's own image. */
-  readonly osImageURL: string;
-  readonly extensionsImage: string;
 }
 
 type Entries = Record<Section, Map<string, DigestedEntry>>;

@@ -9,10 +9,10 @@ import { worstOf, type PoolPlan } from './pool-plan.ts';
 import { planNodes, type NodesPlan } from './plan-nodes.ts';
 import { isWaiting, transitionsInto } from './transitions.ts';
 
-export type Unattributed = Omit<PoolPlan, 'reachedBy'>;
+export type PartialPlan = Omit<PoolPlan, 'reachedBy'>;
 
 /** What can be said of a pool without reading anything more. */
-export function outline(pool: Pool, planning?: Planning): Unattributed {
+export function unchangedPlan(pool: Pool, planning?: Planning): PartialPlan {
   const stored = planning?.pools.before.find(({ name }) => name === pool.name);
   const membership = planning?.membership;
   const leaving = membership?.moves.filter(({ from }) => from?.name === pool.name) ?? [];
@@ -47,8 +47,8 @@ function sizeOf(pool: string, membership?: PoolMembers, machineCount?: number): 
 }
 
 /** The pool's outcome is the worst that any of its nodes has. */
-export async function planPool(pool: Pool, planning: Planning): Promise<Unattributed> {
-  const plan = outline(pool, planning);
+export async function planPool(pool: Pool, planning: Planning): Promise<PartialPlan> {
+  const plan = unchangedPlan(pool, planning);
   const transitions = await transitionsInto(pool, planning);
   const results = await Promise.all(transitions.map((each) => planNodes(each, pool, planning)));
   // A transition that no node makes counts only in a pool that no node is in.

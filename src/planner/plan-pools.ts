@@ -14,7 +14,7 @@ import { versionsOf } from '../view/versions.ts';
 import type { View } from '../view/view.ts';
 import { generate } from './generated.ts';
 import { readPoolMembers, selectOtherNodes } from './members.ts';
-import { outline, planPool, type Unattributed } from './plan-pool.ts';
+import { unchangedPlan, planPool, type PartialPlan } from './plan-pool.ts';
 import type { Planning, PlanOptions, Sides } from './planning.ts';
 import type { PoolPlan } from './pool-plan.ts';
 import { canReachPools, isPoolScoped, PLANNED_KINDS, reachesPool } from './reach.ts';
@@ -50,11 +50,8 @@ export async function planPools(
   } catch (thrown) {
     return all.after
       .map((pool) => {
-        // Without the Nodes, there is no telling which pools a move is between.
-        const by = relevant.filter(
-          (each) => each.kind === nodes || reachesPool(each, pool, all, []),
-        );
-        return attributed(unknown(outline(pool), thrown), by);
+        const by = relevant.filter((each) => reachesPool(each, pool, all, undefined));
+        return withReachedBy(asUnknown(unchangedPlan(pool), thrown), by);
       })
       .filter(({ reachedBy }) => reachedBy.length > 0);
   }
@@ -84,26 +81,27 @@ async function readPlanning(
 async function planEach(planning: Planning): Promise<PoolPlan[]> {
   const { changes, pools: all, membership } = planning;
   const reaching = (pool: Pool): Change[] =>
-    changes.filter((change) => reachesPool(change, pool, all, membership?.moves ?? []));
+    changes.filter((change) => reachesPool(change, pool, all, membership?.moves));
   const deleted = all.before.filter(({ name }) => !all.after.some((pool) => pool.name === name));
   const reached = new Map([...all.after, ...deleted].map((pool) => [pool, reaching(pool)]));
-  const doubt = unplaced(planning, new Set([...reached.values()].flat()));
+  const unplaced = unplacedConfig(planning, new Set([...reached.values()].flat()));
 
   const plans = [...reached]
-    .filter(([, by]) => by.length > 0 || doubt)
+    .filter(([, by]) => by.length > 0 || unplaced)
     .map(async ([pool, by]) => {
-      if (deleted.includes(pool)) return attributed(outline(pool, planning), by);
-      const plan = await confirmed(pool, planning).catch((thrown: unknown) =>
-        unknown(outline(pool, planning), thrown),
+      if (deleted.includes(pool)) return withReachedBy(unchangedPlan(pool, planning), by);
+      const plan = await planAndConfirm(pool, planning).catch((thrown: unknown) =>
+        asUnknown(unchangedPlan(pool, planning), thrown),
       );
-      const mayBeMore = doubt && plan.outcome !== 'reboot' && plan.outcome !== 'blocked';
-      return attributed(mayBeMore ? unknown(plan, doubt) : plan, by);
+      const cannotTell = unplaced ?? unseenBacklog(pool, planning);
+      const mayBeMore = cannotTell && plan.outcome !== 'reboot' && plan.outcome !== 'blocked';
+      return withReachedBy(mayBeMore ? asUnknown(plan, cannotTell) : plan, by);
     });
   return (await Promise.all(plans)).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** A config that the cache has yet to see may supply what the pool seems to lose. */
-async function confirmed(pool: Pool, planning: Planning): Promise<Unattributed> {
+async function planAndConfirm(pool: Pool, planning: Planning): Promise<PartialPlan> {
   const plan = await planPool(pool, planning);
   const restsOnAbsence = plan.irreconcilable?.some(
     ({ effect, loses, joining }) => effect === 'worse' && loses && !joining,
@@ -113,7 +111,7 @@ async function confirmed(pool: Pool, planning: Planning): Promise<Unattributed> 
 }
 
 /** With only manifests, a config that reaches none of the usual pools may reach a real one. */
-function unplaced(
+function unplacedConfig(
   { options, changes }: Planning,
   placed: ReadonlySet<Change>,
 ): CannotTell | undefined {
@@ -129,12 +127,21 @@ function unplaced(
   return new CannotTell(`which pools ${name} reaches needs --live or --from`);
 }
 
-function unknown(plan: Unattributed, thrown: unknown): Unattributed {
+/** Manifests do not show what has been waiting for a pool to be unpaused. */
+function unseenBacklog(pool: Pool, { options, pools }: Planning): CannotTell | undefined {
+  const stored = pools.before.find(({ name }) => name === pool.name);
+  if (options.source !== 'manifests' || !stored?.paused || pool.paused) return undefined;
+  return new CannotTell(
+    `what unpausing pool ${shellQuote(pool.name)} lets through needs --live or --from`,
+  );
+}
+
+function asUnknown(plan: PartialPlan, thrown: unknown): PartialPlan {
   if (!(thrown instanceof CannotTell)) throw thrown;
   return { ...plan, outcome: 'unknown', notChecked: [...plan.notChecked, thrown.message] };
 }
 
-function attributed(plan: Unattributed, by: readonly Change[]): PoolPlan {
+function withReachedBy(plan: PartialPlan, by: readonly Change[]): PoolPlan {
   const reachedBy = by.map((change) => ({
     kind: change.kind.kind,
     name: change.object.metadata.name,

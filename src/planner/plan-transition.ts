@@ -72,8 +72,9 @@ export function planTransition(transition: Transition, settings: ClusterSettings
   const faults = [
     ...new Map(plans.flatMap((plan) => plan.faults).map((f) => [faultId(f), f])).values(),
   ];
+  const idsByRelease = plans.map((plan) => new Set(plan.faults.map(faultId)));
   const isCertain = (fault: MergedFault): boolean =>
-    plans.every((plan) => plan.faults.some((other) => faultId(other) === faultId(fault)));
+    idsByRelease.every((ids) => ids.has(faultId(fault)));
 
   const mayCostMore = worst.outcome === 'live' || worst.outcome === 'drain';
   const cannotTell = [

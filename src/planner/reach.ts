@@ -37,12 +37,15 @@ export function canReachPools(change: Change): boolean {
   return statesOf(change).some(({ metadata }) => !isRenderedConfig(metadata));
 }
 
-/** Whether a change bears on one pool, which may exist on one side only. */
+/**
+ * Whether a change bears on one pool, which may exist on one side only.
+ * @param moves Undefined if the Nodes cannot be seen.
+ */
 export function reachesPool(
   change: Change,
   pool: Pool,
   all: Sides<readonly Pool[]>,
-  moves: readonly Move[],
+  moves: readonly Move[] | undefined,
 ): boolean {
   const { kind, object } = change;
   const { name } = object.metadata;
@@ -56,11 +59,13 @@ export function reachesPool(
   if (kind === machineConfigs) {
     return statesOf(change).some(({ metadata }) => merges(metadata.labels));
   }
-  if (kind === nodes) return moves.some((move) => move.node.name === name && sees(move));
+  if (kind === nodes) return moves?.some((move) => move.node.name === name && sees(move)) ?? true;
   if (kind === machineOSConfigs) return layeredPoolsOf(change).includes(pool.name);
   if (kind === pools) {
     const inherited = merges({ [ROLE_LABEL]: name }) && passesOn(change);
-    return name === pool.name || inherited || moves.some(sees);
+    const mayGainNodes =
+      pool.name === 'worker' && poolsLosingNodes(all).some((each) => each.name === name);
+    return name === pool.name || inherited || (moves?.some(sees) ?? mayGainNodes);
   }
   if (!isPoolScoped(change)) return true;
   return statesOf(change)
@@ -70,6 +75,15 @@ export function reachesPool(
         holdsUp(config, pool.labels) ||
         selectedPools(config, all.after).some((each) => merges({ [ROLE_LABEL]: each.name })),
     );
+}
+
+/** The custom pools that go or select anew, and so may hand nodes back to worker. */
+export function poolsLosingNodes({ before, after }: Sides<readonly Pool[]>): Pool[] {
+  return before.filter(
+    ({ name, nodeSelector }) =>
+      !isBuiltInPool(name) &&
+      !isDeepStrictEqual(nodeSelector, after.find((pool) => pool.name === name)?.nodeSelector),
+  );
 }
 
 export function isPoolScoped({ kind }: Change): boolean {

@@ -10,7 +10,7 @@ import type { Transition } from './plan-transition.ts';
 import { inputsOf, type Inputs } from './inputs.ts';
 import { configsTakenBy } from './members.ts';
 import type { Planning } from './planning.ts';
-import { layeredPoolsOf, streamOf } from './reach.ts';
+import { layeredPoolsOf, poolsLosingNodes, streamOf } from './reach.ts';
 import { revertedFiles } from './reverted-files.ts';
 
 /** A transition, and the nodes that make it. */
@@ -81,15 +81,21 @@ export async function transitionsInto(pool: Pool, planning: Planning): Promise<N
     });
   }
 
-  // Where no Node can be seen, a custom pool that selects anew is taken to get some workers.
-  const worker = pools.before.find(({ name }) => name === 'worker');
-  const selectsAnew = !isDeepStrictEqual(stored?.nodeSelector, pool.nodeSelector);
-  if (!membership && worker && selectsAnew && !isBuiltInPool(pool.name)) {
-    transitions.push({ ...(await fromPool(worker)), nodes: undefined, joining: true });
+  for (const source of membership ? [] : likelySources(pool, pools)) {
+    transitions.push({ ...(await fromPool(source)), nodes: undefined, joining: true });
   }
   return transitions.length > 0
     ? transitions
     : [{ from: to, to, nodes: membership && [], joining: false }];
+}
+
+/** Where no Node can be seen, a custom pool that selects anew is taken to trade nodes with worker. */
+function likelySources(pool: Pool, pools: Planning['pools']): Pool[] {
+  if (pool.name === 'worker') return poolsLosingNodes(pools);
+  const stored = pools.before.find(({ name }) => name === pool.name);
+  const selectsAnew =
+    !isBuiltInPool(pool.name) && !isDeepStrictEqual(stored?.nodeSelector, pool.nodeSelector);
+  return selectsAnew ? pools.before.filter(({ name }) => name === 'worker') : [];
 }
 
 function stayingIn(pool: Pool, { membership }: Planning): readonly Node[] | undefined {

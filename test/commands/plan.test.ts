@@ -68,6 +68,16 @@ describe('with only manifests', () => {
       { apply: [key, infra, chrony('a', '50-a', 'infra')], base: [key] },
       { infra: 'reboot', worker: 'unchanged' },
     ],
+    [
+      'a deleted pool, whose nodes go back to worker',
+      { apply: [key], base: [key, infra, chrony('a', '50-a', 'infra')] },
+      { infra: 'unchanged', worker: 'reboot' },
+    ],
+    [
+      'an unpause',
+      { apply: [infra], base: [p.withSpec(infra, { paused: true })] },
+      { infra: 'unknown' },
+    ],
     ['a directory that is new', { apply: [key, directory], base: [key] }, { worker: 'blocked' }],
     ['a directory that may be from the install', { apply: [directory] }, { worker: 'unknown' }],
     [
@@ -136,6 +146,20 @@ describe('against a dump', () => {
       'the dump has no MachineConfiguration, so the default node disruption policies are assumed',
     ]);
     expect((await planOf({ apply: [key], cluster: stuck })).report.findings).toEqual([]);
+  });
+
+  test('a pool that starts to select a stored, broken config is blocked', async () => {
+    const broken = o.machineConfig('50-a', o.withFiles(o.file('/usr/bin/a')), 'extra');
+    const roles = { key: `${o.MCO}/role`, operator: 'In', values: ['worker', 'infra', 'extra'] };
+    const { outcomes } = await planOf({
+      apply: [
+        p.withSpec(p.labelledPool('infra'), {
+          machineConfigSelector: { matchExpressions: [roles] },
+        }),
+      ],
+      cluster: [...cluster, p.runningPool('infra', 2), broken],
+    });
+    expect(outcomes).toEqual({ infra: 'blocked' });
   });
 
   test('renaming an install-time config in one run changes nothing', async () => {
@@ -294,6 +318,11 @@ describe('NodePools', () => {
       'an unpause with a change waiting',
       { cluster: [pool({ pausedUntil: 'true' }, waiting), time], apply: [pool()] },
       'replace',
+    ],
+    [
+      'an unpause with no cluster',
+      { base: [pool({ pausedUntil: 'true' }), time], apply: [pool(), time] },
+      'unknown',
     ],
     [
       'an unpause with none',

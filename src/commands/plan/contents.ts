@@ -4,6 +4,7 @@ import { machineConfigsOf } from '../../hypershift/machine-configs.ts';
 import { machineConfigs } from '../../kinds/machine-configs.ts';
 import { nodePools } from '../../kinds/node-pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import { memoize } from '../../kube/memoize.ts';
 import { isRecord } from '../../kube/shape.ts';
 import { entryOf, type ConfigChange } from '../../mco/diff.ts';
 import { digest, type DigestedConfig, type DigestedEntry } from '../../mco/digest.ts';
@@ -92,9 +93,10 @@ async function textOf(change: ConfigChange, side: Side): Promise<string> {
   const entry = entryOf(config, change);
   const names = entry?.from ?? config.inputs.map(({ name }) => name);
   const specs = await specsOf(side, names);
-  const texts = new Map(specs.flatMap(showableStrings).map((text) => [digest(text), text]));
+  const textFor = (digested: string): string | undefined =>
+    specs.map((spec) => stringsByDigest(spec).get(digested)).find(Boolean);
   const reveal = (digested: unknown): string =>
-    typeof digested === 'string' && digested ? (texts.get(digested) ?? '(not available)') : '';
+    typeof digested === 'string' && digested ? (textFor(digested) ?? '(not available)') : '';
   const asLines = (values: readonly string[]): string => values.map((v) => `${v}\n`).join('');
 
   switch (change.type) {
@@ -111,7 +113,7 @@ async function textOf(change: ConfigChange, side: Side): Promise<string> {
     case 'kernelType':
       return asLines([config.kernelType]);
     case 'osImage':
-      return asLines([texts.get(config.osImageURL) ?? "(the release's own image)"]);
+      return asLines([textFor(config.osImageURL) ?? "(the release's own image)"]);
     case 'membership':
       return '';
   }
@@ -132,6 +134,10 @@ async function specsOf({ pool, view, config }: Side, names: readonly string[]): 
   );
   return (await Promise.all(bodies)).flatMap((body) => (body ? [readSpec(body)] : []));
 }
+
+const stringsByDigest = memoize(
+  (spec: Spec) => new Map(showableStrings(spec).map((text) => [digest(text), text])),
+);
 
 function showableStrings({ ignition, kernelArguments = [], osImageURL }: Spec): string[] {
   const { storage, systemd, passwd } = ignition.config;

@@ -2,7 +2,7 @@ import { nodePools } from '../../kinds/node-pools.ts';
 import { pools } from '../../kinds/pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { keyOf } from '../../kube/object.ts';
-import { outline } from '../../planner/plan-pool.ts';
+import { unchangedPlan } from '../../planner/plan-pool.ts';
 import { isAtLeast, type PoolPlan } from '../../planner/pool-plan.ts';
 import { planNodePool } from '../../rules/shared/node-pool-plan.ts';
 import type { Run } from '../check/check.ts';
@@ -25,7 +25,7 @@ async function poolsInSight({ after, context }: Run): Promise<PoolPlan[]> {
     return planNodePool({ before: config, after: config }, after, context);
   });
   return [
-    ...standalone.map((pool) => ({ ...outline(pool), reachedBy: [] })),
+    ...standalone.map((pool) => ({ ...unchangedPlan(pool), reachedBy: [] })),
     ...(await Promise.all(hostedPlans)),
   ];
 }

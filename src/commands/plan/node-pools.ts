@@ -86,8 +86,9 @@ async function planFor(pool: NodePool, by: readonly Change[], run: Run): Promise
     const remark = 'the pool is deleted, with all of its machines';
     return { ...plan, outcome: 'replace', drains: true, atOnce: null, notChecked: [], remark };
   }
-  if (plan.outcome !== 'unchanged' && failsOnNodes(plan, after, run.context))
+  if (plan.outcome !== 'unchanged' && failsOnNodes(plan, after, run.context)) {
     return asBlocked(plan);
+  }
   return own?.oldObject ? withSpecEdits(plan, own.oldObject, own.object, run.context) : plan;
 }
 
@@ -118,10 +119,12 @@ function withSpecEdits(
     outcome: 'unknown',
     notChecked: [...plan.notChecked, `NodePool ${shellQuote(name)} ${cause}`],
   });
-  if (plan.waiting && !plan.paused && isPaused(nodePools.transform(old), now)) {
-    return strategy === 'InPlace'
-      ? unknown('is unpaused with a change waiting, which may reboot its nodes')
-      : { ...plan, outcome: 'replace', drains: true };
+  const unpauses = !plan.paused && isPaused(nodePools.transform(old), now);
+  if (unpauses && plan.waiting && strategy !== 'InPlace') {
+    return { ...plan, outcome: 'replace', drains: true };
+  }
+  if (unpauses && (plan.waiting || source === 'manifests')) {
+    return unknown('is unpaused, and what has been waiting for that is not known');
   }
   const [was, is] = [old, object].map(({ spec }) => isRecord(spec) && spec.platform);
   // A stored pool has defaults that its manifest lacks.

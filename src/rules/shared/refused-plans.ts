@@ -1,7 +1,10 @@
 import { machineConfigs } from '../../kinds/machine-configs.ts';
+import { pools } from '../../kinds/pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { memoize } from '../../kube/memoize.ts';
 import type { KubeObject } from '../../kube/object.ts';
+import type { DigestedConfig } from '../../mco/digest.ts';
+import { isRendered } from '../../mco/names.ts';
 import { inputsNamed } from '../../mco/render.ts';
 import type { PoolPlan } from '../../planner/pool-plan.ts';
 import { versionsOf } from '../../view/versions.ts';
@@ -31,12 +34,25 @@ export function asBlocked(plan: PoolPlan, drains = false): PoolPlan {
   return { ...plan, outcome: 'blocked', drains, drained: [], services: [] };
 }
 
-async function changedInputs({ reachedBy, configs }: PoolPlan, after: View): Promise<KubeObject[]> {
-  const reads = reachedBy
+async function changedInputs(plan: PoolPlan, after: View): Promise<KubeObject[]> {
+  const { reachedBy, configs } = plan;
+  const written = reachedBy
     .filter(({ kind, reapplied }) => kind === machineConfigs.kind && !reapplied)
-    .filter(({ name }) => !configs || inputsNamed(configs.after, [name]).length > 0)
-    .map(({ name }) => unlessCannotTell(after.get(machineConfigs, { name })));
+    .filter(({ name }) => !configs || inputsNamed(configs.after, [name]).length > 0);
+  const reads = [...written, ...newlySelected(plan)].map(({ name }) =>
+    unlessCannotTell(after.get(machineConfigs, { name })),
+  );
   return (await Promise.all(reads)).filter((config) => config !== undefined);
+}
+
+/** The stored configs that a pool's edit brings in. A rendered config does not show what it was made of. */
+function newlySelected({ reachedBy, configs }: PoolPlan): DigestedConfig[] {
+  if (!configs || !reachedBy.some(({ kind }) => kind === pools.kind)) return [];
+  if (configs.before.inputs.some(({ name }) => isRendered(name))) return [];
+  return configs.after.inputs.filter(
+    ({ name, generated, standIn }) =>
+      !generated && !standIn && inputsNamed(configs.before, [name]).length === 0,
+  );
 }
 
 function mayRender(config: KubeObject, versions: readonly string[]): boolean {
