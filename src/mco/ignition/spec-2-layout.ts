@@ -16,7 +16,7 @@ const partition = { ...COMMON.partition, size: 'integer', start: 'integer' } as 
 const mount = { ...COMMON.mount, create: { force: 'boolean', options: ['string'] } } as const;
 
 /** Every field of spec 2.2. */
-export const SPEC_2 = {
+const SPEC_2 = {
   ignition: {
     version: 'string',
     config: { append: [reference], replace: reference },

@@ -1,5 +1,7 @@
 // The fields that the API server knows, on the newest release. It refuses any other.
 import type { Layout } from '../../kube/conform.ts';
+import { RUNTIME_SETTINGS } from '../../mco/generated/container-runtime.ts';
+import { MACHINE_CONFIG_SPEC } from '../../mco/spec.ts';
 
 function anyOf(...fields: string[]): Record<string, Layout> {
   return Object.fromEntries(fields.map((field) => [field, 'any']));
@@ -19,20 +21,11 @@ const REFERENCE = anyOf(
   'resourceVersion',
   'uid',
 );
-const STORES = [{ path: 'string' }] as const;
 const MIRRORS = { source: 'string', mirrors: ['string'] } as const;
 
 /** By kind. */
 export const SPEC_LAYOUTS: Readonly<Record<string, Layout>> = {
-  MachineConfig: {
-    baseOSExtensionsContainerImage: 'string',
-    config: 'any',
-    extensions: ['string'],
-    fips: 'boolean',
-    kernelArguments: ['string'],
-    kernelType: 'string',
-    osImageURL: 'string',
-  },
+  MachineConfig: MACHINE_CONFIG_SPEC,
   MachineConfigPool: {
     configuration: { ...REFERENCE, source: [REFERENCE] },
     machineConfigSelector: SELECTOR,
@@ -50,16 +43,7 @@ export const SPEC_LAYOUTS: Readonly<Record<string, Layout>> = {
     tlsSecurityProfile: anyOf('custom', 'intermediate', 'modern', 'old', 'type'),
   },
   ContainerRuntimeConfig: {
-    containerRuntimeConfig: {
-      additionalArtifactStores: STORES,
-      additionalImageStores: STORES,
-      additionalLayerStores: STORES,
-      defaultRuntime: 'string',
-      logLevel: 'string',
-      logSizeMax: 'any',
-      overlaySize: 'any',
-      pidsLimit: 'integer',
-    },
+    containerRuntimeConfig: RUNTIME_SETTINGS,
     machineConfigPoolSelector: SELECTOR,
   },
   Image: {

@@ -8,6 +8,7 @@ import { SETTINGS } from './refused.ts';
 
 const MINIMUMS = {
   containerLogMaxFiles: 2,
+  containerLogMaxWorkers: 1,
   eventBurst: 0,
   eventRecordQPS: 0,
   kubeAPIBurst: 0,
@@ -23,6 +24,7 @@ const MINIMUMS = {
 };
 const CHOICES = {
   cpuManagerPolicy: ['none', 'static'],
+  hairpinMode: ['promiscuous-bridge', 'hairpin-veth', 'none'],
   memoryManagerPolicy: ['None', 'Static'],
   topologyManagerPolicy: ['none', 'best-effort', 'restricted', 'single-numa-node'],
   topologyManagerScope: ['container', 'pod'],
@@ -76,6 +78,10 @@ function validateScalars({ settings, fatal }: KubeletCheck): void {
   const logSize = settings.containerLogMaxSize;
   if (logSize && quantitySign(logSize) === undefined) {
     fatal('containerLogMaxSize', logSize, 'is not a quantity', 'Write it like 50Mi.');
+  }
+  if (settings.serializeImagePulls && (settings.maxParallelImagePulls ?? 1) > 1) {
+    const problem = 'is above 1 while serializeImagePulls is true';
+    fatal('maxParallelImagePulls', '', problem, 'Remove one of the two.');
   }
   const cpus = settings.reservedSystemCPUs;
   if (cpus && !parseCpuSet(cpus)) {

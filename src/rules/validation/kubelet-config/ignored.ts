@@ -23,7 +23,7 @@ export function warnOfIgnoredKeys(kubeletConfig: unknown, findings: FieldFinding
       ? `Move it up, to spec.${key}.`
       : meant && `Did you mean ${meant}?`;
     if (!remedy) continue;
-    const problem = 'has a setting that the kubelet does not know, so MCO drops it';
+    const problem = 'has a key that is not a kubelet setting, so MCO ignores it';
     findings.warning(parent, problem, remedy, { value: key });
   }
 }

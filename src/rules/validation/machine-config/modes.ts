@@ -20,19 +20,19 @@ export function validateMode(
   written: Written,
   findings: FieldFindings,
 ): void {
-  if (fateOf(entry[0], written, findings) === 'none') refuse(entry, 'none', findings);
+  if (dropsHigherBits(entry[0], written, findings) === 'none') refuse(entry, 'none', findings);
 }
 
 /** A mode that MCO takes, and changes. The node gets permissions that nobody asked for. */
 export function refuseChangedModes(written: Written, findings: FieldFindings): void {
   for (const entry of written.files) {
-    const dropped = fateOf(entry[0], written, findings);
+    const dropped = dropsHigherBits(entry[0], written, findings);
     if (dropped && dropped !== 'none') refuse(entry, dropped, findings);
   }
 }
 
 /** For a mode that is out of range, whether MCO drops its higher bits. */
-function fateOf(
+function dropsHigherBits(
   { mode = 0 }: IgnitionFile,
   written: Written,
   { wording }: FieldFindings,

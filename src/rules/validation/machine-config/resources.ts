@@ -36,7 +36,7 @@ const PLACEHOLDER =
   /^(?:data:[^,]*,)?\s*(?:\$\{.*\}|\$\(.*\)|\$\w+|\{[{%].*[}%]\}|<[\w -]+>|([_@%])\1?[A-Z][A-Z_\d]{2,80}\1|[A-Z]{2,20}(?:_[A-Z\d]{1,20}){1,6})\s*$/s;
 
 /** The scheme of a URL that Go can parse. */
-export function schemeOf(url: string): string | undefined {
+function schemeOf(url: string): string | undefined {
   const [, scheme, host = ''] = /^([a-z][a-z\d+.-]*):(?:\/\/([^/?#]*))?/i.exec(url) ?? [];
   if (scheme?.toLowerCase() === 'data') return 'data';
   const address = host.slice(host.lastIndexOf('@') + 1);
