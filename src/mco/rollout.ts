@@ -26,7 +26,7 @@ export const GRACE_MS = 10 * MINUTE_MS;
 export type UpdateStep = 'draining' | 'rebooting' | 'applying';
 
 /** A node that the controller has set to work. Times are undefined where nothing shows them. */
-export interface Update {
+interface Update {
   readonly node: Node;
   readonly step: UpdateStep;
   readonly elapsedMs: number | undefined;

@@ -170,6 +170,12 @@ describe('a NodePool', () => {
       state: 'stuck',
     },
     {
+      name: 'on an immutable mirror, before its conditions say so',
+      cluster: [nodePool([since(900, 'Ready')], {}, ['kubelet']), edited, o.mirror(source, wedged)],
+      finds: ['error immutable-mirror kubelet'],
+      state: 'stuck',
+    },
+    {
       name: 'without its ConfigMap',
       cluster: [nodePool([invalid('ConfigMap "gone" not found')], {}, ['gone'])],
       finds: STALLED,

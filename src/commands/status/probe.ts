@@ -8,7 +8,7 @@ import { ifNotFound } from '../../kube/client/reader.ts';
 import { list, read, section, text } from '../../kube/shape.ts';
 import { messageOf, shellQuote, shorten } from '../../text/escape.ts';
 
-export interface Probed {
+interface Probed {
   /** Null if the probe could not be sent. */
   readonly guarding: boolean | null;
   readonly answer?: ProbeAnswer;

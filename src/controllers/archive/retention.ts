@@ -12,7 +12,7 @@ const OVERHEAD_BYTES = 16 * 1024;
 /** Each referenced config's checksum, or undefined for one that is lost or cannot be read. */
 export type Checksums = ReadonlyMap<string, string | undefined>;
 
-export interface Upkeep {
+interface Upkeep {
   /** Their time starts to run. */
   readonly released: readonly Copy[];
   /** Their time stops. */

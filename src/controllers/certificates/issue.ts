@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { DAY_MS } from '../../kube/time.ts';
 import type { KeyPair } from './key-pair.ts';
 
-export interface Validity {
+interface Validity {
   readonly from: Date;
   readonly until: Date;
 }

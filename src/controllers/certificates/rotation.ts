@@ -16,7 +16,7 @@ export interface Keyring {
   readonly previous?: string | undefined;
 }
 
-export interface Circumstances {
+interface RotationInput {
   readonly now: Date;
   readonly hosts: readonly string[];
   /** How long the keyring has stood unchanged, with its bundle in the webhook configurations. */
@@ -29,7 +29,7 @@ export function bundleOf({ previous, authority, next }: Keyring): string {
 }
 
 /** Takes the next step of renewal. Returns `stored` itself when none is due. */
-export async function advance(stored: Partial<Keyring>, at: Circumstances): Promise<Keyring> {
+export async function advance(stored: Partial<Keyring>, at: RotationInput): Promise<Keyring> {
   const { now, hosts } = at;
   const usable = (pair?: KeyPair): pair is KeyPair => pair !== undefined && !faultIn(pair, now);
   const newAuthority = (): Promise<KeyPair> => issueAuthority(validFor(AUTHORITY_DAYS, now));

@@ -5,7 +5,7 @@ import { getObject } from '../../kube/client/reader.ts';
 import { read, stringMap } from '../../kube/shape.ts';
 import { CONFIG_MAP, decodeHistory, encodeHistory, type History } from './history.ts';
 
-export interface StoredHistory {
+interface StoredHistory {
   readonly resourceVersion: string;
   /** Undefined if the ConfigMap is damaged. */
   readonly history: History | undefined;

@@ -15,7 +15,7 @@ export const MAX_TALLIES = 300;
 export const MAX_NAME_LENGTH = 253;
 
 export const RECORDED_OUTCOMES = ['denied', 'would-deny', 'overridden'] as const;
-export type RecordedOutcome = (typeof RECORDED_OUTCOMES)[number];
+type RecordedOutcome = (typeof RECORDED_OUTCOMES)[number];
 
 const timestamp = v.pipe(v.string(), v.isoTimestamp());
 const tally = v.object({

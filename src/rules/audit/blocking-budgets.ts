@@ -7,7 +7,7 @@ import { count, named } from '../../text/phrases.ts';
 import { referenceTo, type ObjectReference } from '../finding.ts';
 
 /** Pods that the same budgets hold, which is one cause however many pods and nodes it touches. */
-export interface Blockage {
+interface Blockage {
   readonly budget: ObjectReference;
   readonly nodes: readonly { name: string }[];
   readonly message: string;
@@ -24,7 +24,7 @@ export function blockagesOf(refusals: readonly Refusal[]): Blockage[] {
         : demandOf(budgets[0]);
     return {
       budget: referenceTo(podDisruptionBudgets, budgets[0]),
-      nodes: nodesOf(pods),
+      nodes: nodesRunning(pods),
       message: `${namedWithNamespace('Pod', pods)} may not be evicted: ${namedWithNamespace('PodDisruptionBudget', budgets)} ${why}.`,
       remedy: remedyFor(group),
     };
@@ -38,7 +38,7 @@ export function namedWithNamespace(kind: string, objects: readonly Named[]): str
   );
 }
 
-export function nodesOf(pods: readonly Pod[]): { name: string }[] {
+export function nodesRunning(pods: readonly Pod[]): { name: string }[] {
   return [...new Set(pods.map(({ nodeName }) => nodeName))].map((name) => ({ name }));
 }
 

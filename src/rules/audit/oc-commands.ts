@@ -19,7 +19,7 @@ export interface DegradedNode extends Host {
 }
 
 /** A node to run a command on. */
-export interface Host {
+interface Host {
   readonly name: string;
   /** It is NotReady, so `oc debug` cannot start its pod there. */
   readonly down?: boolean;

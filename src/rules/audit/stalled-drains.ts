@@ -13,7 +13,7 @@ import type { Context } from '../rule.ts';
 import { CONTROLLER_LOG } from './oc-commands.ts';
 import { budgetsOfUnseenPods, podsOn } from './pods.ts';
 import { says } from './quote-reason.ts';
-import { blockagesOf, namedWithNamespace, nodesOf } from './blocking-budgets.ts';
+import { blockagesOf, namedWithNamespace, nodesRunning } from './blocking-budgets.ts';
 
 export function hasFailedDrain(node: Node): boolean {
   return isDegraded(node) && failureOf(node.reason).family === 'drain';
@@ -112,7 +112,7 @@ function stuckTerminating(pods: readonly Pod[]): Cause[] {
   const held = finalizers.length > 0 ? `, held by ${sample(finalizers, shellQuote)}` : '';
   return [
     {
-      nodes: nodesOf(pods),
+      nodes: nodesRunning(pods),
       message: `${namedWithNamespace('Pod', pods)} ${isOrAre(pods)} still Terminating${held}.`,
       remedy: `See what it waits for: oc describe pod ${shellQuote(first.name)} -n ${shellQuote(first.namespace)}`,
     },
