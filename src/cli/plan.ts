@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { plan, type Plan, type PlannedPool } from '../commands/plan/plan.ts';
 import type { Report } from '../commands/report.ts';
-import { isAtLeast } from '../planner/pool-plan.ts';
+import { outcomeIsAtLeast } from '../planner/pool-plan.ts';
 import { poolRollout } from '../rules/pool-rollout.ts';
 import { manifestOptions, runManifests, type ManifestFlags } from './manifest-run.ts';
 import { examples, outputOption, withOptions } from './options.ts';
@@ -42,7 +42,7 @@ export function planCommand(): Command {
       const { failOn } = flags;
       if (
         failOn &&
-        (!result.complete || result.pools.some((pool) => isAtLeast(pool.outcome, failOn)))
+        (!result.complete || result.pools.some((pool) => outcomeIsAtLeast(pool.outcome, failOn)))
       ) {
         process.exitCode = FOUND_ERRORS;
       }

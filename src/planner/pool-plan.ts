@@ -86,11 +86,13 @@ export interface Irreconcilable {
   readonly loses: boolean;
 }
 
-export function isAtLeast(outcome: PlanOutcome, threshold: PlanOutcome): boolean {
+export function outcomeIsAtLeast(outcome: PlanOutcome, threshold: PlanOutcome): boolean {
   return PLAN_OUTCOMES.indexOf(outcome) >= PLAN_OUTCOMES.indexOf(threshold);
 }
 
 /** Of equals, the first. */
 export function worstOf<T extends { readonly outcome: PlanOutcome }>(plans: readonly T[]): T {
-  return plans.reduce((worst, plan) => (isAtLeast(worst.outcome, plan.outcome) ? worst : plan));
+  return plans.reduce((worst, plan) =>
+    outcomeIsAtLeast(worst.outcome, plan.outcome) ? worst : plan,
+  );
 }

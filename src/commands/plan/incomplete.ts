@@ -3,7 +3,7 @@ import { pools } from '../../kinds/pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { keyOf } from '../../kube/object.ts';
 import { unchangedPlan } from '../../planner/plan-pool.ts';
-import { isAtLeast, type PoolPlan } from '../../planner/pool-plan.ts';
+import { outcomeIsAtLeast, type PoolPlan } from '../../planner/pool-plan.ts';
 import { planNodePool } from '../../rules/shared/node-pool-plan.ts';
 import type { Run } from '../check/check.ts';
 
@@ -13,7 +13,7 @@ export async function asIncomplete(plans: readonly PoolPlan[], run: Run): Promis
   const planned = new Set(plans.map(idOf));
   const others = (await poolsInSight(run)).filter((plan) => !planned.has(idOf(plan)));
   return [...plans, ...others].map((plan) =>
-    isAtLeast(plan.outcome, 'reboot') ? plan : { ...plan, outcome: 'unknown' },
+    outcomeIsAtLeast(plan.outcome, 'reboot') ? plan : { ...plan, outcome: 'unknown' },
   );
 }
 

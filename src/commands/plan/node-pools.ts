@@ -9,7 +9,7 @@ import { groupBy } from '../../kube/group-by.ts';
 import { keyOf, type KubeObject } from '../../kube/object.ts';
 import { isRecord } from '../../kube/shape.ts';
 import { failsAfterDrain, mergedFaults, type MergedFault } from '../../mco/merged-faults.ts';
-import { isAtLeast, type PoolPlan } from '../../planner/pool-plan.ts';
+import { outcomeIsAtLeast, type PoolPlan } from '../../planner/pool-plan.ts';
 import { referenceTo } from '../../rules/finding.ts';
 import type { Context } from '../../rules/rule.ts';
 import { planNodePool } from '../../rules/shared/node-pool-plan.ts';
@@ -113,7 +113,7 @@ function withSpecEdits(
   { now, source }: Context,
 ): PoolPlan {
   const { name, strategy } = nodePools.transform(object);
-  if (strategy === 'None' || isAtLeast(plan.outcome, 'reboot')) return plan;
+  if (strategy === 'None' || outcomeIsAtLeast(plan.outcome, 'reboot')) return plan;
   const unknown = (cause: string): PoolPlan => ({
     ...plan,
     outcome: 'unknown',
