@@ -4,7 +4,10 @@ export function memoize<Key extends object, Rest extends unknown[], Value>(
 ): (key: Key, ...rest: Rest) => Value {
   const known = new WeakMap<Key, Value>();
   return (key, ...rest) => {
-    if (!known.has(key)) known.set(key, compute(key, ...rest));
-    return known.get(key) as Value;
+    const value = known.get(key);
+    if (value !== undefined || known.has(key)) return value as Value;
+    const computed = compute(key, ...rest);
+    known.set(key, computed);
+    return computed;
   };
 }

@@ -90,7 +90,9 @@ export function digest(data: string | Buffer): string {
 export const digestConfig = memoize((machineConfig: MachineConfigManifest): DigestedConfig => {
   const { name, labels = {}, annotations } = machineConfig.metadata;
   const spec = readSpec(machineConfig);
-  const sections = SECTIONS.map((at) => [at, entriesIn(spec, at, name)] as const);
+  const { ignition, ...rest } = spec.ignition.config;
+  const config = { ...rest, ignition: withoutEmpty({ ...ignition, version: undefined }) };
+  const sections = SECTIONS.map((at) => [at, entriesIn(config, at, spec, name)] as const);
   return {
     name,
     labels,
@@ -107,12 +109,11 @@ export const digestConfig = memoize((machineConfig: MachineConfigManifest): Dige
   };
 });
 
-function entriesIn(spec: Spec, section: Section, name: string): DigestedEntry[] {
-  const { ignition, ...rest } = spec.ignition.config;
-  const config = { ...rest, ignition: withoutEmpty({ ...ignition, version: undefined }) };
+function entriesIn(config: object, section: Section, spec: Spec, name: string): DigestedEntry[] {
   const found = section
     .split('.')
     .reduce<unknown>((parent, key) => (isRecord(parent) ? parent[key] : undefined), config);
+  if (found === undefined) return [];
   const from = [name];
   return [found]
     .flat()

@@ -7,7 +7,7 @@ import { membershipOf } from '../mco/membership.ts';
 import { isBuiltInPool } from '../mco/names.ts';
 import { shellQuote } from '../text/escape.ts';
 import { listInputs } from '../view/digests.ts';
-import { completed, knownPools } from '../view/known-pools.ts';
+import { withOperatorDefaults, knownPools } from '../view/known-pools.ts';
 import type { View } from '../view/view.ts';
 import { about, asCannotTell, error, type Finding } from './finding.ts';
 import { WRITES, type Context, type ReviewContext, type Rule } from './rule.ts';
@@ -53,7 +53,7 @@ export const poolInvalid: Rule = {
 };
 
 async function inspect(written: Pool, view: View, { source }: Context): Promise<Finding[]> {
-  const pool = completed(written);
+  const pool = withOperatorDefaults(written);
   const findings = new FieldFindings({ versions: [] });
   const unread: Finding[] = [];
   const orElse = <T>(reading: Promise<T>, otherwise: T): Promise<T> =>

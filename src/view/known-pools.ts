@@ -38,7 +38,7 @@ export async function knownPools(view: View): Promise<readonly Pool[]> {
   const store = await view.list(pools);
   if (!store.served) return [];
   const custom = store.list().filter(({ name }) => !BUILT_IN.some((pool) => pool.name === name));
-  const builtIn = BUILT_IN.map((pool) => completed(store.get(pool) ?? pool));
+  const builtIn = BUILT_IN.map((pool) => withOperatorDefaults(store.get(pool) ?? pool));
   return [...builtIn, ...custom];
 }
 
@@ -46,7 +46,7 @@ export async function knownPools(view: View): Promise<readonly Pool[]> {
  * A manifest for a built-in pool often holds only what it adds, such as `paused` or a label. Once
  * it is applied, the pool still has the operator's labels and selectors.
  */
-export function completed(pool: Pool): Pool {
+export function withOperatorDefaults(pool: Pool): Pool {
   const original = BUILT_IN.find(({ name }) => name === pool.name);
   if (!original) return pool;
   const isPatch = !pool.nodeSelector && !pool.machineConfigSelector;

@@ -6,7 +6,7 @@ import { selects } from '../../kube/selector.ts';
 import { list, read, section, text } from '../../kube/shape.ts';
 import { Annotation, isMcoInputName } from '../../mco/names.ts';
 import { listInputs } from '../../view/digests.ts';
-import { completed, knownPools } from '../../view/known-pools.ts';
+import { withOperatorDefaults, knownPools } from '../../view/known-pools.ts';
 import type { Change } from '../../view/overlay.ts';
 import type { ReviewContext } from '../rule.ts';
 import { baseRoleOf, selectsRole } from '../validation/pool.ts';
@@ -25,7 +25,7 @@ export async function newlySelected(context: ReviewContext): Promise<MachineConf
   const selector = pools.transform(change.object).machineConfigSelector;
   // A new pool inherits worker's configs, and adds nothing to the faults that those have.
   const earlier = change.oldObject ? [pools.transform(change.oldObject)] : await knownPools(before);
-  const had = earlier.map((pool) => completed(pool).machineConfigSelector);
+  const had = earlier.map((pool) => withOperatorDefaults(pool).machineConfigSelector);
   if (had.some((old) => isDeepStrictEqual(old, selector))) return [];
   const added = (await listInputs(afterAll)).filter(
     (config) =>
@@ -48,7 +48,7 @@ export function excuseForSelecting(
 ): string | undefined {
   if (kind !== pools || !oldObject) return undefined;
   const [had, has] = [oldObject, object]
-    .map((state) => completed(pools.transform(state)))
+    .map((state) => withOperatorDefaults(pools.transform(state)))
     .map((pool) => selectsRole(pool, baseRoleOf(pool)));
   if (has && !had) return 'The change passes because it gives the pool its base configs back.';
   const { source } = read(rolledOut, oldObject, 'a MachineConfigPool').status.configuration;

@@ -16,7 +16,7 @@ import {
 import { MCO_GROUP } from '../../mco/names.ts';
 import { certaintyOf, parseRelease } from '../../mco/releases.ts';
 import { shellQuote } from '../../text/escape.ts';
-import { BUILT_IN, completed, knownPools } from '../../view/known-pools.ts';
+import { BUILT_IN, withOperatorDefaults, knownPools } from '../../view/known-pools.ts';
 import type { View } from '../../view/view.ts';
 import { asCannotTell, type Finding } from '../finding.ts';
 import { versionsOf } from '../../view/versions.ts';
@@ -128,7 +128,7 @@ async function inspect(
 /** A label that brings a broken config to a pool does what writing that config would. */
 async function reviewPool(rule: PoolScopedRule, context: ReviewContext): Promise<Finding[]> {
   const { change, before, afterAll } = context;
-  const pool = completed(pools.transform(change.object));
+  const pool = withOperatorDefaults(pools.transform(change.object));
   const old = (await knownPools(before)).find(({ name }) => name === pool.name);
   const isReached = ({ poolSelector, terminating }: PoolScopedConfig): boolean =>
     !terminating &&
