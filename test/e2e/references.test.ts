@@ -59,7 +59,9 @@ describeLive.each(['v1', 'v1alpha1'])('references, with builds served as %s', (v
     ]),
     [
       'configuration.source',
-      (id, name) => [{ ...o.pool(id), spec: { configuration: { source: [{ name }] } } }],
+      (id, name) => [
+        { ...o.pool(id), spec: { ...o.pool(id).spec, configuration: { source: [{ name }] } } },
+      ],
     ],
     ['an orphaned MachineConfigNode', (id, name) => [o.machineConfigNode(id, name, { version })]],
     ['a placeholder', (id) => [o.node(id), o.machineConfigNode(id, placeholder, { version })]],
