@@ -13,7 +13,7 @@ import { errorLine } from './terminal.ts';
 
 export function createProgram(): Command {
   const program = new Command('poolguard')
-    .description(manifest.description)
+    .description('Plan, guard and repair node configuration on OpenShift and HyperShift')
     .version(manifest.version)
     .exitOverride()
     .configureOutput({

@@ -547,3 +547,47 @@ describe('--base', () => {
     expect((await check(good)).warnings).toEqual([]);
   });
 });
+
+describe('what may change the nodes is never passed over in silence', () => {
+  const of = (apiVersion, kind, spec) => ({ apiVersion, kind, metadata: { name: 'a' }, spec });
+  const profile = (reserved) =>
+    of('performance.openshift.io/v2', 'PerformanceProfile', { cpu: { reserved } });
+  const other = o.machineConfig('50-b');
+
+  test.each([
+    ['PerformanceProfile', profile('0-1')],
+    ['Tuned', policy('musthave', of('tuned.openshift.io/v1', 'Tuned', { profile: [] }))],
+    ['Node', of('config.openshift.io/v1', 'Node', { cgroupMode: 'v2' })],
+  ])('a %s', async (kind, object) => {
+    const says = [expect.stringContaining(`this ${kind} may drain or reboot nodes`)];
+    expect(await check(object)).toMatchObject({ notChecked: says, unplanned: says, failures: [] });
+  });
+
+  test.each([
+    ['kept', [profile('0-1')], 0],
+    ['edited', [profile('0-3')], 2],
+    ['removed', [], 1],
+  ])('a profile that is %s beside a delete', async (_what, now, length) => {
+    const files = { 'old.yaml': [profile('0-1'), good, other], 'new.yaml': [...now, good] };
+    expect(await checkFiles(files, '-f', './new.yaml', '--base', './old.yaml')).toMatchObject({
+      changes: ['UPDATE 50-a', 'DELETE 50-b'],
+      unplanned: { length },
+    });
+  });
+
+  test('a patch inside a kustomization', async () => {
+    const patches = [{ target: { kind: 'MachineConfig' }, patch: '[]' }];
+    const files = { 'k/a.yaml': good, 'k/kustomization.yaml': JSON.stringify({ patches }) };
+    expect((await checkFiles(files, '-f', './k')).unplanned).toEqual([
+      expect.stringContaining('Run: kustomize build k |'),
+    ]);
+  });
+
+  test('the later objects of a file whose lines end in CR', async () => {
+    expect(await check(toYaml([other, bad]).replaceAll('\n', '\r'))).toMatchObject({
+      checked: 2,
+      errors: READ_ONLY,
+      notChecked: [expect.stringContaining('oc would apply only its first object')],
+    });
+  });
+});

@@ -53,9 +53,8 @@ export function removals(base: Revision, now: Revision): Proposal[] {
   const unnamed = now.proposals.filter(({ placeholders }) =>
     placeholders.some((field) => field.startsWith('metadata.name')),
   );
-  const unread = [...new Set([...now.unread, ...unnamed].map(({ file }) => file))].filter(
-    hasChanged,
-  );
+  const unparsed = now.unread.filter(({ fingerprint }) => !fingerprint);
+  const unread = [...new Set([...unparsed, ...unnamed].map(({ file }) => file))].filter(hasChanged);
 
   return [...gone.values()]
     .filter((each) => !present.has(identityOf(each)))

@@ -6,6 +6,7 @@ import type { SourceFile } from '../../view/files/entries.ts';
 import type { Skipped } from '../../view/files/manifests.ts';
 import { showsSign } from '../../view/files/signs.ts';
 import { isButane } from '../../view/files/templates.ts';
+import { mentionsUnmodelled } from '../../view/files/unmodelled.ts';
 import type { Report } from '../report.ts';
 import { changedSince, type Revision } from './base.ts';
 import { identityOf, JUDGED_KINDS } from './proposals.ts';
@@ -50,15 +51,15 @@ export function unplanned(
   current: Revision,
   base: Revision | undefined,
 ): string[] {
-  const hasChanged = changedSince(base);
+  const hasChanged = differsFrom(base);
   const writes = steps.filter(({ intent }) => intent !== 'delete' && intent !== 'observe');
   const deletes = steps.filter(({ intent }) => intent === 'delete');
   const skipped = [...writes.flatMap((step) => step.skipped ?? []), ...current.unread];
   return [
-    ...skipped.filter((each) => mayBeOurs(each) && hasChanged(each.file)),
+    ...skipped.filter((each) => mayBeOurs(each) && hasChanged(each)),
     ...lostFrom(base, current),
     ...deletes.flatMap((step) => step.skipped ?? unseenDelete(step)),
-    ...superseded(writes).filter(({ file }) => hasChanged(file)),
+    ...superseded(writes).filter(hasChanged),
   ].map(describe);
 }
 
@@ -84,18 +85,24 @@ function superseded(writes: readonly ApplyStep[]): Skipped[] {
 
 /** What could not be read in the base, and has since changed or gone. */
 function lostFrom(base: Revision | undefined, current: Revision): Skipped[] {
-  const hasChanged = changedSince(current);
-  const paths = new Set(current.unread.map(({ file }) => file.inside));
+  const hasChanged = differsFrom(current);
+  const paths = new Set(current.unread.filter(differsFrom(base)).map(({ file }) => file.inside));
   const skipped = [
     ...(base?.proposals ?? []).flatMap((each) => each.skipped ?? []),
     ...(base?.unread ?? []),
   ];
   return skipped.filter(
     (each) =>
-      mayBeOurs(each) &&
-      hasChanged(each.file) &&
-      !(each.file.inside && paths.has(each.file.inside)),
+      mayBeOurs(each) && hasChanged(each) && !(each.file.inside && paths.has(each.file.inside)),
   );
+}
+
+/** One built file holds a whole cluster, so an object in it is compared by itself where it can be. */
+function differsFrom(other: Revision | undefined): (skipped: Skipped) => boolean {
+  const hasChanged = changedSince(other);
+  const fingerprints = new Set(other?.unread.map(({ fingerprint }) => fingerprint));
+  return ({ file, fingerprint }) =>
+    fingerprint ? !fingerprints.has(fingerprint) : hasChanged(file);
 }
 
 function mayBeOurs({ file }: Skipped): boolean {
@@ -104,7 +111,11 @@ function mayBeOurs({ file }: Skipped): boolean {
 
 const mayHoldOurs = memoize(
   ({ inside, text }: SourceFile): boolean =>
-    !inside || text === undefined || isButane(text) || showsSign(text, JUDGED_KINDS),
+    !inside ||
+    text === undefined ||
+    isButane(text) ||
+    showsSign(text, JUDGED_KINDS) ||
+    mentionsUnmodelled(text),
 );
 
 function describe({ file, line, reason, failsRun }: Skipped): string {

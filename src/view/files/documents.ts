@@ -28,7 +28,7 @@ const ALL_OR_NOTHING: ReadOptions = {
 export function* documentsIn(text: string, options = ALL_OR_NOTHING): Generator<Document> {
   try {
     if (text.includes('\0')) throw new Error('it is not text');
-    for (const chunk of splitDocuments(text)) {
+    for (const chunk of splitDocuments(text.replace(/\r(?!\n)/g, '\n'))) {
       for (const part of splitJsonStream(chunk)) yield* readChunk(part, options);
     }
   } catch (error) {
@@ -45,7 +45,8 @@ function readChunk(chunk: Chunk, options: ReadOptions): Document[] {
     if (second) {
       const line = chunk.line + countLineBreaks(chunk.text.slice(0, second.index));
       const problem = `line ${line} starts another object with no "---" before it`;
-      options.onLoss(new Overwritten(`${problem}, so only the last one is read`));
+      const kept = /^\.\.\.\s/m.test(chunk.text.slice(0, second.index)) ? 'first' : 'last';
+      options.onLoss(new Overwritten(`${problem}, so only the ${kept} one is read`));
     }
     // `jq .items` prints a list.
     return [value].flat().filter(isRecord);

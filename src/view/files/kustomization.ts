@@ -6,10 +6,13 @@ import type { Document } from './documents.ts';
 const patchList = list(v.union([v.string(), v.object({ path: v.optional(v.string()) })]));
 const kustomization = v.object({ patches: patchList, patchesStrategicMerge: patchList });
 
+export function isKustomization(file: string): boolean {
+  return /^kustomization\.ya?ml$/.test(basename(file));
+}
+
 /** The files that a kustomization lists as patches. Alone, each would look like an incomplete object. */
 export function patchFilesIn(document: Document, file: string): string[] {
-  const parsed =
-    /^kustomization\.ya?ml$/.test(basename(file)) && v.safeParse(kustomization, document);
+  const parsed = isKustomization(file) && v.safeParse(kustomization, document);
   if (!parsed || !parsed.success) return [];
   return Object.values(parsed.output)
     .flat()

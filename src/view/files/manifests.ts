@@ -1,6 +1,7 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { kindOf } from '../../kinds/index.ts';
 import type { Kind } from '../../kinds/kind.ts';
+import { shellQuote } from '../../text/escape.ts';
 import {
   documentsIn,
   isErrorMessage,
@@ -18,9 +19,10 @@ import {
   type FileEntry,
   type SourceFile,
 } from './entries.ts';
-import { patchFilesIn } from './kustomization.ts';
+import { isKustomization, patchFilesIn } from './kustomization.ts';
 import { describeMisspelling, showsSign } from './signs.ts';
 import { howToRender, isButane, isTemplate, isTemplateFile, placeholdersIn } from './templates.ts';
+import { isUnmodelled, mentionsUnmodelled } from './unmodelled.ts';
 import { unwrap, type Unwrapped, type Wrapping } from './wrappers.ts';
 
 /** An object as its author wrote it. Nothing about its shape has been checked. */
@@ -41,6 +43,8 @@ export interface Skipped {
   readonly reason: string;
   /** It is broken, and was named outright or shows a sign of a kind that is judged. */
   readonly failsRun: boolean;
+  /** Set for one object that may change the nodes, so that it alone is compared with the base. */
+  readonly fingerprint?: string;
 }
 
 export interface Manifests {
@@ -63,6 +67,9 @@ export async function loadManifests(
   return reader.finish();
 }
 
+const CR_LINE_ENDS =
+  'it ends its lines with CR alone, so oc would apply only its first object. Save it with LF line ends';
+
 class ManifestReader {
   readonly #manifests: Manifest[] = [];
   readonly #skipped: Skipped[] = [];
@@ -82,7 +89,7 @@ class ManifestReader {
       const text = await entry.text();
       file = { path, inside, text };
       if (isWanted) this.#readText(file, text);
-      else if (showsSign(text, this.judged) || isButane(text)) {
+      else if (showsSign(text, this.judged) || isButane(text) || mentionsUnmodelled(text)) {
         this.#skip(file, howToRender(file));
       }
     } catch (error) {
@@ -107,8 +114,14 @@ class ManifestReader {
       throw new Error('it holds an error message, so the command that wrote it failed');
     }
     const onLoss = (error: unknown): void => this.#noteLoss(file, error);
-    for (const document of documentsIn(text, { lines: this.#lines, onLoss })) {
-      this.#documents++;
+    const documents = [...documentsIn(text, { lines: this.#lines, onLoss })];
+    this.#documents += documents.length;
+    if (documents.length > 1 && text.includes('\r---')) this.#skip(file, CR_LINE_ENDS);
+    if (isKustomization(file.path) && showsSign(text, this.judged)) {
+      const build = `kustomize build ${shellQuote(dirname(file.path))} | poolguard check -f -`;
+      this.#skip(file, `it patches the manifests that it lists. Run: ${build}`);
+    }
+    for (const document of documents) {
       for (const patch of patchFilesIn(document, file.path)) this.#patchFiles.add(patch);
       for (const item of objectsIn(document)) this.#readObject(file, item);
     }
@@ -120,7 +133,14 @@ class ManifestReader {
     const onLoss = (error: unknown, inner: string, line: number): void => {
       const cause = `in the manifests that this holds as text, ${describeFileError(error)}`;
       if (isTemplate(inner)) this.#skip(file, howToRender(file), line);
-      else this.#skip(file, cause, line, !(error instanceof Overwritten));
+      else {
+        this.#skip(
+          file,
+          cause,
+          line,
+          !(error instanceof Overwritten) && showsSign(inner, this.judged),
+        );
+      }
     };
     const all = [...unwrap(item, top, { judged: this.judged, lines: this.#lines, onLoss })];
     const wrapped = all.filter(({ document }) => document !== item);
@@ -135,9 +155,15 @@ class ManifestReader {
   }
 
   #take(file: SourceFile, { kind, document, ...wrapping }: Unwrapped): void {
+    const { line, intent } = wrapping;
+    if (intent !== 'observe' && isUnmodelled(document)) {
+      const reason = `this ${typeOf(document).kind} may drain or reboot nodes, and poolguard cannot tell whether it will`;
+      const fingerprint = JSON.stringify([file.inside, intent, document]);
+      this.#skipped.push({ file, line, reason, failsRun: false, fingerprint });
+    }
     if (!kind) {
       const slip = describeMisspelling(document, this.judged);
-      if (slip) this.#skip(file, slip, wrapping.line, this.#isOurs(file));
+      if (slip) this.#skip(file, slip, line, this.#isOurs(file));
       return;
     }
     const lineOf = (field = ''): number =>
@@ -145,7 +171,7 @@ class ManifestReader {
         .map((_step, at, steps) =>
           this.#lines.get(valueAt(document, steps.slice(0, at + 1)) as object),
         )
-        .findLast(Boolean) ?? wrapping.line;
+        .findLast(Boolean) ?? line;
     const placeholders = placeholdersIn(document);
     this.#manifests.push({ ...wrapping, kind, document, file, placeholders, lineOf });
   }

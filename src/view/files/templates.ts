@@ -28,7 +28,7 @@ const MAX_LINE = 1000;
 const MAPPING_AS_KEY = '[object Object]';
 
 export function isTemplateFile(path: string): boolean {
-  return /\.(bu|butane|j2|jinja2?|tpl|tmpl|template|gotmpl)$/i.test(path);
+  return /\.(bu|butane|j2|jinja2?|tpl|tmpl|template|gotmpl|tftpl|envsubst|in)$/i.test(path);
 }
 
 export function isButane(text: string): boolean {

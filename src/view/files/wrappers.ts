@@ -4,6 +4,7 @@ import { isRecord } from '../../kube/shape.ts';
 import { documentsIn, typeOf, type Document } from './documents.ts';
 import { showsSign } from './signs.ts';
 import { fillParameters } from './template-parameters.ts';
+import { mentionsUnmodelled } from './unmodelled.ts';
 
 /**
  * What applying an object does. `merge` changes only the fields that it has, and `patch` is meant
@@ -89,7 +90,8 @@ function intentOf({ complianceType, objectDefinition }: Document): Intent | unde
 }
 
 function* unwrapText(text: unknown, around: Wrapping, options: WalkOptions): Generator<Unwrapped> {
-  if (typeof text !== 'string' || !showsSign(text, options.judged)) return;
+  if (typeof text !== 'string') return;
+  if (!showsSign(text, options.judged) && !mentionsUnmodelled(text)) return;
   // A script or a page of prose may quote a manifest, and is none itself.
   const firstLine = /^[ \t]*[^#\s].*/m.exec(text)?.[0] ?? '';
   if (text.startsWith('#!') || !/^\s*([-{[]|[\w"']+:(\s|$))/.test(firstLine)) return;

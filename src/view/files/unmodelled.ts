@@ -1,0 +1,35 @@
+// Objects from which an operator changes the nodes, in ways that poolguard has no model of.
+import { groupOf } from '../../kube/api-resource.ts';
+import { stepsOf, typeOf, valueAt, type Document } from './documents.ts';
+
+/** With the field that reaches the nodes. */
+const UNMODELLED: readonly [group: string, kind: string, field: string][] = [
+  ['performance.openshift.io', 'PerformanceProfile', 'spec'],
+  ['tuned.openshift.io', 'Tuned', 'spec'],
+  ['config.openshift.io', 'APIServer', 'spec.tlsSecurityProfile'],
+  ['config.openshift.io', 'ClusterImagePolicy', 'spec'],
+  ['config.openshift.io', 'ClusterVersion', 'spec.desiredUpdate'],
+  ['config.openshift.io', 'FeatureGate', 'spec'],
+  ['config.openshift.io', 'ImagePolicy', 'spec'],
+  ['config.openshift.io', 'Node', 'spec'],
+  ['config.openshift.io', 'Proxy', 'spec'],
+  ['kataconfiguration.openshift.io', 'KataConfig', 'metadata'],
+  ['sriovnetwork.openshift.io', 'SriovNetworkNodePolicy', 'spec'],
+];
+
+export function isUnmodelled(document: Document): boolean {
+  const type = typeOf(document);
+  return UNMODELLED.some(
+    ([group, kind, field]) =>
+      kind === type.kind &&
+      group === groupOf(type.apiVersion) &&
+      (valueAt(document, stepsOf(field)) ?? document.patch) !== undefined,
+  );
+}
+
+/** For text that is not parsed, or cannot be. */
+export function mentionsUnmodelled(text: string): boolean {
+  return UNMODELLED.some(
+    ([group, kind]) => text.includes(group) && new RegExp(`kind["']?: *["']?${kind}\\b`).test(text),
+  );
+}
