@@ -92,11 +92,12 @@ function mergeIgnition(inputs: readonly DigestedConfig[], resetsCompression: boo
       const rivals = NODE_SECTIONS.includes(section)
         ? NODE_SECTIONS.filter((other) => other !== section && merged[other].size > 0)
         : [];
+      const byKey = merged[section];
+      const resets = resetsCompression && section === 'storage.files';
       for (const entry of entries) {
         for (const rival of rivals) merged[rival].delete(entry.key);
-        const earlier = merged[section].get(entry.key);
-        const resets = resetsCompression && section === 'storage.files';
-        merged[section].set(entry.key, earlier ? override(earlier, entry, resets) : entry);
+        const earlier = byKey.get(entry.key);
+        byKey.set(entry.key, earlier ? override(earlier, entry, resets) : entry);
       }
     }
   }

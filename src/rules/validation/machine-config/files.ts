@@ -102,7 +102,7 @@ function validateLinks(
 }
 
 /** The paths that are longer than a prefix of theirs. Sorted, they follow it directly. */
-function extending(prefixes: readonly string[], paths: readonly string[]): Set<string> {
+export function extending(prefixes: readonly string[], paths: readonly string[]): Set<string> {
   const isPrefix = new Set(prefixes);
   const found = new Set<string>();
   let open: string | undefined;

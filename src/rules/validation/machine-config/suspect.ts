@@ -1,16 +1,14 @@
 import { parse as parseToml } from 'smol-toml';
 import type { Unstructured } from '../../../kube/object.ts';
-import { digestConfig } from '../../../mco/digest.ts';
-import { CONFIG } from '../../../mco/ignition/decode.ts';
 import type { IgnitionFile, IgnitionNode } from '../../../mco/ignition/layout.ts';
 import { readSpec, type Spec } from '../../../mco/spec.ts';
 import type { FieldFindings } from '../field-findings.ts';
-import { nodesOf } from './files.ts';
-import { faultsOfMerge, fieldOfFault, MERGE_FAULTS } from './merged.ts';
+import { extending, nodesOf } from './files.ts';
+import { MERGE_FAULTS } from './merged.ts';
 import { warnOfLostNetwork } from './network.ts';
 import { locationOf, WRITE_ELSEWHERE } from './paths.ts';
 import { warnOfUnknownKeys } from './unknown-keys.ts';
-import { asWritten, type AtField } from './written.ts';
+import { asWritten, type AtField, type Written } from './written.ts';
 
 const STOCK_ACCOUNTS = [
   'root',
@@ -52,7 +50,7 @@ export function warnOfSuspectContent(manifest: Unstructured, findings: FieldFind
     warnOfLocation(file, findings);
     warnOfSyntax(file, spec, findings);
   }
-  warnOfFilesBeneathFiles(manifest, findings);
+  warnOfFilesBeneathFiles(written, findings);
   if (spec.kernelType === '64k-pages') {
     findings.error(
       'spec.kernelType',
@@ -69,11 +67,13 @@ export function warnOfSuspectContent(manifest: Unstructured, findings: FieldFind
   }
 }
 
-function warnOfFilesBeneathFiles({ spec }: Unstructured, findings: FieldFindings): void {
-  const alone = faultsOfMerge([digestConfig({ metadata: { name: '' }, spec })], []);
-  for (const fault of alone.filter(({ type }) => type === 'beneath-file')) {
-    const [problem, remedy] = MERGE_FAULTS[fault.type];
-    findings.error(fieldOfFault({ spec }, fault) ?? CONFIG, problem, remedy, { value: fault.path });
+function warnOfFilesBeneathFiles({ effectiveFiles }: Written, findings: FieldFindings): void {
+  const paths = effectiveFiles.map(([{ path = '' }]) => path);
+  const asDirectories = paths.filter(Boolean).map((path) => `${path}/`);
+  const beneath = extending(asDirectories, paths);
+  for (const [{ path = '' }, field] of effectiveFiles) {
+    if (!beneath.has(path)) continue;
+    findings.error(`${field}.path`, ...MERGE_FAULTS['beneath-file'], { value: path });
   }
 }
 
