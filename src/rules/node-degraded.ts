@@ -85,15 +85,11 @@ async function failure(
     down: isDown(node),
     culprit: culprits[0],
   });
-  const finding = error(
+  return error(
     `${named('Node', group)} ${several ? 'are each' : 'is'} ${state}: ${describeReason(reason)}.` +
       says(several ? `The daemon on ${shellQuote(name)}` : 'The daemon', reason),
     remedy + repeatFor(group),
   );
-  return {
-    ...finding,
-    causes: culprits.map((culprit) => referenceTo(machineConfigs, { name: culprit })),
-  };
 }
 
 function staysUnhealthy(node: Node, now: Date): boolean {

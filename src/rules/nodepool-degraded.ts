@@ -1,14 +1,9 @@
-import { isHosted } from '../hypershift/hosted-node.ts';
-import { NODE_POOL_LABEL } from '../hypershift/names.ts';
 import { inPlaceFailure } from '../hypershift/rollout.ts';
 import { nodePools, type NodePool } from '../kinds/node-pools.ts';
-import { nodes, type Node } from '../kinds/nodes.ts';
-import { unlessCannotTell } from '../kube/cannot-tell.ts';
-import { isDegraded } from '../mco/node-state.ts';
 import { shellQuote } from '../text/escape.ts';
 import { describeReason, remedyFor } from './audit/daemon-remedies.ts';
 import { says } from './audit/quote-reason.ts';
-import { about, error, referenceTo, type Finding } from './finding.ts';
+import { about, error, type Finding } from './finding.ts';
 import type { Rule } from './rule.ts';
 import { NODE_POOL_WRITES, reachedNodePools } from './shared/node-pool-changes.ts';
 
@@ -28,28 +23,14 @@ export const nodePoolDegraded: Rule = {
     wayOut: 'Repair or replace the node first. The message gives its likely cause.',
   },
   on: NODE_POOL_WRITES,
-  reads: [nodePools, nodes],
+  reads: [nodePools],
   review: async (context) => (await reachedNodePools(context)).flatMap((pool) => examine(pool)),
 
   async audit(view) {
     const all = (await view.list(nodePools)).list().filter(({ terminating }) => !terminating);
-    const seen = (await unlessCannotTell(view.list(nodes)))?.list() ?? [];
-    const degraded = seen.filter((node) => isDegraded(node) && isHosted(node));
-    return all.flatMap((pool) =>
-      about(nodePools, pool, examine(pool, says)).map((finding) => ({
-        ...finding,
-        causes: degraded
-          .filter((node) => holdsUp(node, pool))
-          .map((node) => referenceTo(nodes, node)),
-      })),
-    );
+    return all.flatMap((pool) => about(nodePools, pool, examine(pool, says)));
   },
 };
-
-function holdsUp({ name, labels }: Node, pool: NodePool): boolean {
-  const blamed = NAMES_NODE.exec(inPlaceFailure(pool) ?? '')?.[1];
-  return blamed ? name === blamed : labels[NODE_POOL_LABEL] === pool.name;
-}
 
 /** @param quote Left out in the webhook, whose answers never hold an operator's words. */
 function examine(pool: NodePool, quote?: typeof says): Finding[] {

@@ -77,7 +77,8 @@ describe('a degraded node', () =>
       ].map(([path, reason]) => ({
         name: `and the MachineConfig that writes ${path}`,
         cluster: [workerPool(), degraded('a', reason), writing('99-tool', path)],
-        says: ['[machineconfig-read-only-path] 99-tool', 'oc delete mc 99-tool', 'desiredConfig='],
+        finds: ['error node-degraded a', 'error machineconfig-read-only-path 99-tool'],
+        says: ['oc delete mc 99-tool', 'desiredConfig='],
       })),
       {
         name: 'and a MachineConfig with another read-only path',
@@ -88,20 +89,6 @@ describe('a degraded node', () =>
       {
         name: 'and the NodePool that names it',
         cluster: [degraded('a', READ_ONLY, HOSTED), failedInPlace('Node a in nodepool degraded')],
-        says: ['[nodepool-degraded] The in-place update of NodePool edge'],
-      },
-      {
-        name: 'and the NodePool whose label it has',
-        cluster: [
-          o.withMetadata(degraded('a', READ_ONLY, HOSTED), {
-            labels: { 'hypershift.openshift.io/nodePool': 'edge' },
-          }),
-          failedInPlace('a node is degraded'),
-        ],
-      },
-      {
-        name: "with the name of a hosted cluster's node",
-        cluster: [degraded('a', READ_ONLY), failedInPlace('Node a in nodepool degraded')],
         finds: ['error node-degraded a', 'warning nodepool-degraded edge'],
       },
     ].map((row) => ({ finds: ['error node-degraded a'], ...row })),

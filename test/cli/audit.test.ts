@@ -18,7 +18,7 @@ const degraded = (name, reason, state = 'Degraded') =>
 test.each([
   [
     'os-image-not-booted',
-    ['error node-degraded edge-1'],
+    ['error node-degraded edge-1', 'warning nodepool-degraded edge'],
     ['journalctl -b -1 -u ostree-finalize-staged.service'],
   ],
   [
@@ -30,7 +30,11 @@ test.each([
   ],
   [
     'read-only-path',
-    ['error rendered-config-missing rendered-worker-09c2e1b8', 'error node-degraded worker-0'],
+    [
+      'error rendered-config-missing rendered-worker-09c2e1b8',
+      'error node-degraded worker-0',
+      'error machineconfig-read-only-path 99-health-script',
+    ],
     [
       'node/worker-1',
       'desiredConfig=rendered-worker-4577d3da',

@@ -5,12 +5,9 @@ import { shellQuote } from '../../text/escape.ts';
 
 /**
  * These say what is wrong with an object, and not what has stopped for it, which matters more. So
- * they are told inside the finding of the rule that is their key.
+ * they are told inside the finding of `pool-stalled`.
  */
-const DETAILS: Record<string, readonly string[]> = {
-  'pool-stalled': ['kubelet-config-invalid', 'runtime-config-invalid'],
-  'node-degraded': ['machineconfig-read-only-path'],
-};
+const DETAILS = ['kubelet-config-invalid', 'runtime-config-invalid'];
 /** Where these only warn they cannot stand in for a stall, and are told inside it too. */
 const WARNING_DETAILS = [
   'kubelet-config-invalid',
@@ -19,7 +16,7 @@ const WARNING_DETAILS = [
   'machineconfig-irreconcilable',
 ];
 /** These say what else a cause holds up, which adds a line to the finding about that cause. */
-const CONSEQUENCES = ['nodepool-degraded', 'upgrade-blocked'];
+const CONSEQUENCES = ['upgrade-blocked'];
 
 /**
  * A fault and what it has stopped are found by different rules. Keeps the finding that lies nearest
@@ -56,8 +53,6 @@ export function idOf(object: ObjectReference): string {
 }
 
 function rootOf(finding: JudgedFinding, findings: readonly JudgedFinding[]): JudgedFinding {
-  // Mending the config does not repair the node, so the node's steps must not be lost.
-  if (finding.rule === 'node-degraded') return finding;
   const cause = causesOf(finding, findings).find(
     (each) => each.severity === 'error' && !isDetailOf(finding, each),
   );
@@ -80,7 +75,9 @@ function causesOf(
 }
 
 function isDetailOf(finding: JudgedFinding, { rule, severity }: JudgedFinding): boolean {
-  if (DETAILS[finding.rule]?.includes(rule)) return finding.severity === 'error';
+  if (finding.rule === 'pool-stalled' && DETAILS.includes(rule)) {
+    return finding.severity === 'error';
+  }
   return severity === 'warning' && WARNING_DETAILS.includes(rule);
 }
 
