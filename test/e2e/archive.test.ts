@@ -180,13 +180,15 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
 
   test('withdrawn rights lose nothing, change no verdict, and show in the metrics', async () => {
     await eventually(archived).toHaveLength(3);
+    await eventually(() => metric('poolguard_archive_unarchived_configs')).toBe(0);
     const binding = own('rbac.authorization.k8s.io/v1', 'RoleBinding', 'poolguard-records');
     await cluster.remove(binding);
     await inUse('unarchived', files(3));
     await eventually(() => metric('poolguard_archive_failures_total', 'forbidden')).toBeGreaterThan(
       0,
     );
-    expect(await metric('poolguard_archive_unarchived_configs')).toBe(1);
+    // A replica also counts the other's copies, if it lost its rights before it had read them back.
+    await eventually(() => metric('poolguard_archive_unarchived_configs')).toBeGreaterThan(0);
     const { stderr } = expectOk(
       await cluster.kubectl('delete', 'mc', nameOf(current), '--dry-run=server'),
     );
