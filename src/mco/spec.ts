@@ -4,7 +4,12 @@ import { memoize } from '../kube/memoize.ts';
 import type { Unstructured } from '../kube/object.ts';
 import { isRecord } from '../kube/shape.ts';
 import { ContentsDecoder } from './ignition/file-contents.ts';
-import { readIgnition, type ReadIgnition } from './ignition/read.ts';
+import {
+  parseIgnition,
+  convertIgnition,
+  type ParsedIgnition,
+  type ReadIgnition,
+} from './ignition/read.ts';
 
 export const MACHINE_CONFIG_SPEC = {
   config: 'any',
@@ -17,6 +22,9 @@ export const MACHINE_CONFIG_SPEC = {
 } as const;
 
 export interface Spec extends Conformed<typeof MACHINE_CONFIG_SPEC> {
+  readonly parsed: ParsedIgnition;
+  /** The values that parsing left out. */
+  readonly wrongTypes: readonly [field: string, expected: string][];
   readonly ignition: ReadIgnition;
   /** Shared by all who read this object's files, so that none is inflated twice. */
   readonly decoder: ContentsDecoder;
@@ -37,9 +45,13 @@ const NO_SPEC = {};
 const readOnce = memoize((spec: object): Spec => {
   const redacted = valuesIn(spec).some((value) => isRecord(value) && '_REDACTED' in value);
   const fields = conform(spec, MACHINE_CONFIG_SPEC, 'spec', LENIENTLY);
+  const wrongTypes: [string, string][] = [];
+  const parsed = parseIgnition(fields?.config, { onWrongType: (...at) => wrongTypes.push(at) });
   return {
     ...fields,
-    ignition: readIgnition(fields?.config),
+    parsed,
+    wrongTypes,
+    ignition: convertIgnition(parsed),
     decoder: new ContentsDecoder(),
     redacted,
   };

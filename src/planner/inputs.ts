@@ -38,7 +38,7 @@ export async function inputsOf(
   };
 
   const inputs = [
-    ...(await digestAll(view, records.filter(isKept).filter(isSelected))),
+    ...(await digestAll(view, selectedFrom(records)(pool).filter(isKept))),
     ...[...written.values()].flatMap((object) =>
       object && isSelected(object.metadata) ? [digestConfig(object)] : [],
     ),
@@ -71,6 +71,12 @@ function writtenConfigs(
   }
   return written;
 }
+
+const selectedFrom = memoize((records: readonly MachineConfig[]) =>
+  memoize((pool: Pool) =>
+    records.filter(({ labels }) => selects(pool.machineConfigSelector, labels)),
+  ),
+);
 
 const versionsByName = memoize(
   (records: readonly MachineConfig[]) =>

@@ -46,6 +46,8 @@ export async function digestAll(
   view: View,
   records: readonly MachineConfig[],
 ): Promise<DigestedConfig[]> {
+  const known = records.map((record) => digests.get(record));
+  if (known.every((digest) => digest !== undefined)) return known;
   const unread = records.filter((record) => !digests.has(record));
   await Promise.all(unread.map((record) => digestStored(view, record)));
   return records.flatMap((record) => digests.get(record) ?? []);

@@ -2,11 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { ContentsDecoder } from '../../src/mco/ignition/file-contents.ts';
-import { readIgnition } from '../../src/mco/ignition/read.ts';
+import { convertIgnition, parseIgnition } from '../../src/mco/ignition/read.ts';
 import { certaintyOf, parseRelease, since } from '../../src/mco/releases.ts';
 
 const read = (version, sections, release) =>
-  readIgnition({ ignition: { version }, ...sections }, release && parseRelease(release)).config;
+  convertIgnition(
+    parseIgnition({ ignition: { version }, ...sections }),
+    release && parseRelease(release),
+  ).config;
 const onRoot = (path, fields) => ({ filesystem: 'root', path, ...fields });
 
 describe('spec 2', () => {

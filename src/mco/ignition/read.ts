@@ -32,8 +32,7 @@ export function parseIgnition(value: unknown, decoding: Decoding = LENIENTLY): P
 }
 
 /** A MachineConfig's `spec.config`, converted to spec 3 as MCO converts it. It judges nothing. */
-export function readIgnition(value: unknown, release?: Release): ReadIgnition {
-  const parsed = parseIgnition(value);
+export function convertIgnition(parsed: ParsedIgnition, release?: Release): ReadIgnition {
   const { major, minor } = parsed;
   const config =
     parsed.major === 2 ? toSpec3(withoutDuplicates(parsed.config), minor) : parsed.config;

@@ -1,7 +1,6 @@
 import { conform } from '../../../kube/conform.ts';
 import type { Unstructured } from '../../../kube/object.ts';
 import { CONFIG } from '../../../mco/ignition/decode.ts';
-import { parseIgnition } from '../../../mco/ignition/read.ts';
 import { FORCE_FILE } from '../../../mco/merged-faults.ts';
 import { KNOWN_EXTENSIONS, rejectsExtension, rejectsKernelType } from '../../../mco/releases.ts';
 import { hasOtherKernel } from '../../../mco/render.ts';
@@ -59,7 +58,8 @@ export function stopsPool(
 }
 
 function validateAsMco(spec: Spec, findings: FieldFindings, firstBoot: boolean): void {
-  const parsed = parseIgnition(spec.config, findings.decoding);
+  const { parsed, wrongTypes } = spec;
+  for (const [field, expected] of wrongTypes) findings.decoding.onWrongType(field, expected);
   if (spec.config !== undefined) validateVersion(parsed.version, findings);
   if (parsed.major === 2) validateSpec2(parsed.config, findings);
   const written = asWritten(spec);

@@ -1,7 +1,6 @@
 import { memoize } from '../../../kube/memoize.ts';
 import { CONFIG } from '../../../mco/ignition/decode.ts';
 import type { Ignition, IgnitionFile } from '../../../mco/ignition/layout.ts';
-import { parseIgnition } from '../../../mco/ignition/read.ts';
 import { toSpec3 } from '../../../mco/ignition/spec-2.ts';
 import type { Spec } from '../../../mco/spec.ts';
 import type { FieldFindings } from '../field-findings.ts';
@@ -19,8 +18,7 @@ export interface Written {
   readonly effectiveFiles: readonly AtField<IgnitionFile>[];
 }
 
-export const asWritten = memoize((spec: Spec): Written => {
-  const parsed = parseIgnition(spec.config);
+export const asWritten = memoize(({ parsed }: Spec): Written => {
   const { major, minor } = parsed;
   const config = parsed.major === 2 ? toSpec3(parsed.config, minor) : parsed.config;
   const files = entriesOf(config.storage?.files, `${CONFIG}.storage.files`);
