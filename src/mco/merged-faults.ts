@@ -97,7 +97,7 @@ function gzipFault({ key, from }: DigestedEntry, { inputs }: RenderedConfig): Me
   return own && compressionOf(own) === undefined ? 'inherited-gzip' : 'not-gzip';
 }
 
-const ancestorsOf = memoize(({ key }: DigestedEntry): string[] => {
+export const ancestorsOf = memoize(({ key }: DigestedEntry): string[] => {
   const segments = key.split('/', MAX_DEPTH);
   return segments.slice(2).map((_, depth) => segments.slice(0, depth + 2).join('/'));
 });
@@ -119,7 +119,7 @@ function pathFaults({ entries }: RenderedConfig): MergedFault[] {
 }
 
 /** Where the daemon writes a unit and its drop-ins. */
-const pathsOfUnit = memoize(({ key, value }: DigestedEntry): string[] => {
+export const pathsOfUnit = memoize(({ key, value }: DigestedEntry): string[] => {
   const dropins = Array.isArray(value.dropins) ? value.dropins.filter(isRecord) : [];
   return [
     ...(value.contents ? [`${UNIT_DIRECTORY}/${key}`] : []),
@@ -150,16 +150,17 @@ function kernelFaults(config: RenderedConfig): MergedFault[] {
   return [{ type: 'kernel-devel', path: '', from, other }];
 }
 
+function allEntries({ entries }: RenderedConfig): DigestedEntry[] {
+  return Object.values(entries).flatMap((section) => [...section.values()]);
+}
+
+export const bytesLeftIn = memoize((config: RenderedConfig): number =>
+  allEntries(config).reduce((left, { size }) => left - size, MAX_RENDERED_BYTES),
+);
+
 /** It names the config with the largest entry. */
-function sizeFaults({ entries }: RenderedConfig): MergedFault[] {
-  let total = 0;
-  let largest: DigestedEntry | undefined;
-  for (const section of Object.values(entries)) {
-    for (const entry of section.values()) {
-      total += entry.size;
-      if (entry.size > (largest?.size ?? 0)) largest = entry;
-    }
-  }
-  if (total <= MAX_RENDERED_BYTES) return [];
-  return [{ type: 'too-large', path: '', from: largest?.from.slice(-1) ?? [] }];
+function sizeFaults(config: RenderedConfig): MergedFault[] {
+  if (bytesLeftIn(config) >= 0) return [];
+  const largest = allEntries(config).reduce((a, b) => (b.size > a.size ? b : a));
+  return [{ type: 'too-large', path: '', from: largest.from.slice(-1) }];
 }

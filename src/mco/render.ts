@@ -18,6 +18,11 @@ export interface RenderedConfig extends OsSettings {
   readonly entries: Readonly<Record<Section, ReadonlyMap<string, DigestedEntry>>>;
 }
 
+export interface Renders {
+  readonly before: RenderedConfig;
+  readonly after: RenderedConfig;
+}
+
 type Entries = Record<Section, Map<string, DigestedEntry>>;
 
 const REPEATS_KERNEL_ARGUMENTS = 413;
@@ -47,7 +52,12 @@ export function inMergeOrder<T extends { name: string; labels: StringMap }>(
   return [...sorted.filter(isWorkers), ...sorted.filter((config) => !isWorkers(config))];
 }
 
-export function render(configs: readonly DigestedConfig[], release: number): RenderedConfig {
+/** @param entries Their merged Ignition config, if that is known already. */
+export function render(
+  configs: readonly DigestedConfig[],
+  release: number,
+  entries?: RenderedConfig['entries'],
+): RenderedConfig {
   const inputs = inMergeOrder(configs, release);
   const kernelArguments = inputs.flatMap((input) => input.kernelArguments);
   const withImages = inputs.filter(
@@ -55,7 +65,13 @@ export function render(configs: readonly DigestedConfig[], release: number): Ren
   );
   return {
     inputs,
-    entries: mergeIgnition(inputs, release >= RESETS_COMPRESSION),
+    entries:
+      entries ??
+      mergeIgnition(
+        inputs,
+        release,
+        inputs.slice(1).some((input) => input.hasIgnition),
+      ),
     kernelArguments:
       release < REPEATS_KERNEL_ARGUMENTS ? [...new Set(kernelArguments)] : kernelArguments,
     extensions: inputs.flatMap((input) => input.extensions),
@@ -85,7 +101,18 @@ export function hasOtherKernel({ kernelType }: { kernelType: string }): boolean 
 /** A file, a directory and a link replace one another. */
 const NODE_SECTIONS: readonly Section[] = ['storage.files', 'storage.directories', 'storage.links'];
 
-function mergeIgnition(inputs: readonly DigestedConfig[], resetsCompression: boolean): Entries {
+/** What a config that overrides nothing comes to among others. */
+export function mergeAlone(config: DigestedConfig | undefined, release: number): Entries {
+  return mergeIgnition(config ? [config] : [], release, true);
+}
+
+/** MCO tidies up after each merge, so a pool's only config keeps an empty `compression`. */
+function mergeIgnition(
+  inputs: readonly DigestedConfig[],
+  release: number,
+  hasMerge: boolean,
+): Entries {
+  const resetsCompression = release >= RESETS_COMPRESSION;
   const merged = Object.fromEntries(SECTIONS.map((section) => [section, new Map()])) as Entries;
   for (const input of inputs) {
     for (const [section, entries] of input.entries) {
@@ -102,9 +129,7 @@ function mergeIgnition(inputs: readonly DigestedConfig[], resetsCompression: boo
     }
   }
 
-  // MCO tidies up after each merge, so a pool's only config keeps an empty `compression`.
-  const tidies = resetsCompression && inputs.slice(1).some((input) => input.hasIgnition);
-  const finish = tidies ? withDefaultsAndTidied : withDefaults;
+  const finish = resetsCompression && hasMerge ? withDefaultsAndTidied : withDefaults;
   const files = merged['storage.files'];
   for (const [path, file] of files) files.set(path, finish(file));
   return merged;

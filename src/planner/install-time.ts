@@ -10,9 +10,9 @@ import {
   WAIVERS,
   type InstallTimeSection,
 } from '../mco/reconcile.ts';
-import type { RenderedConfig } from '../mco/render.ts';
+import type { RenderedConfig, Renders } from '../mco/render.ts';
 import { getRecord, type View } from '../view/view.ts';
-import type { Irreconcilable, Renders } from './pool-plan.ts';
+import type { Irreconcilable } from './pool-plan.ts';
 
 /**
  * The changes between two renders that a running node cannot make.

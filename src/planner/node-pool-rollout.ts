@@ -6,10 +6,10 @@ import { digestConfig } from '../mco/digest.ts';
 import { FIRST_WITH_POLICIES } from '../mco/disruption-policies.ts';
 import { disruptionOf, type PlannedChange } from '../mco/disruption.ts';
 import { INSTALL_TIME_SECTIONS, isReconcilable } from '../mco/reconcile.ts';
-import { render, type RenderedConfig } from '../mco/render.ts';
+import { render, type RenderedConfig, type Renders } from '../mco/render.ts';
 import { shellQuote } from '../text/escape.ts';
 import type { LoadedConfig } from '../view/node-pool-configs.ts';
-import type { Irreconcilable, PoolPlan, Renders } from './pool-plan.ts';
+import type { Irreconcilable, PoolPlan } from './pool-plan.ts';
 import { releasesInPlay } from './settings.ts';
 
 /** An in-place update knows no node disruption policies, as MCO did not up to this release. */

@@ -3,11 +3,12 @@ import { diffConfigs, type ConfigDiff } from '../mco/diff.ts';
 import { FIRST_WITH_POLICIES } from '../mco/disruption-policies.ts';
 import { disruptionOf, renderedRegistriesConf, type DisruptionOptions } from '../mco/disruption.ts';
 import { failsAfterDrain, faultId, mergedFaults, type MergedFault } from '../mco/merged-faults.ts';
+import { narrowRenders } from '../mco/narrow.ts';
 import { REGISTRIES_CONF } from '../mco/registries-conf.ts';
-import { mergesLike, render, type RenderedConfig } from '../mco/render.ts';
+import { mergesLike, render, type RenderedConfig, type Renders } from '../mco/render.ts';
 import { shellQuote } from '../text/escape.ts';
 import type { Inputs } from './inputs.ts';
-import { worstOf, type PoolPlan, type Renders } from './pool-plan.ts';
+import { worstOf, type PoolPlan } from './pool-plan.ts';
 import type { ClusterSettings } from './settings.ts';
 
 /** Some nodes' way from one set of MachineConfigs to another. */
@@ -43,16 +44,35 @@ const DEPENDS_ON_RELEASE =
 
 const rendersOf = memoize<Inputs, [], Map<number, RenderedConfig>>(() => new Map());
 
-/** With the release's own images filled in, as in a stored rendered config. */
-export function renderFor(inputs: Inputs, release: number, base: ClusterSettings): RenderedConfig {
+function renderOnce(inputs: Inputs, release: number): RenderedConfig {
   const renders = rendersOf(inputs);
   const key = mergesLike(release);
   const config = renders.get(key) ?? render(inputs, key);
   renders.set(key, config);
-  return config.osImageURL && config.extensionsImage ? config : withBaseImages(config, base);
+  return config;
+}
+
+/** With the release's own images filled in, as in a stored rendered config. */
+export function renderFor(inputs: Inputs, release: number, base: ClusterSettings): RenderedConfig {
+  return withBaseImages(renderOnce(inputs, release), base);
+}
+
+function rendersFor(
+  { from, to, taken = [] }: Transition,
+  release: number,
+  base: ClusterSettings,
+): Renders {
+  const whole = renderOnce(from, release);
+  // What nodes have taken is compared with all of the new config.
+  const narrow = taken.length === 0 ? narrowRenders(whole, to, release) : undefined;
+  return {
+    before: withBaseImages(narrow?.before ?? whole, base),
+    after: withBaseImages(narrow?.after ?? renderOnce(to, release), base),
+  };
 }
 
 function withBaseImages(config: RenderedConfig, base: ClusterSettings): RenderedConfig {
+  if (config.osImageURL && config.extensionsImage) return config;
   const template = config.inputs.find(({ generated, name }) => generated && name.startsWith('00-'));
   return {
     ...config,
@@ -97,8 +117,7 @@ function planOnRelease(
   transition: Transition,
   settings: ClusterSettings,
 ): TransitionPlan {
-  const before = renderFor(transition.from, release, settings);
-  const after = renderFor(transition.to, release, settings);
+  const { before, after } = rendersFor(transition, release, settings);
   const own = withNewImage(diffConfigs(before, after), transition.newImageFrom);
   const taken = (transition.taken ?? []).map((config) => renderFor([config], release, settings));
   const ahead = (transition.newImageFrom ? [] : taken).map((config) => {

@@ -2,7 +2,7 @@ import type { Named } from '../kube/object.ts';
 import type { PlannedChange } from '../mco/disruption.ts';
 import type { MergedFault } from '../mco/merged-faults.ts';
 import type { InstallTimeSection } from '../mco/reconcile.ts';
-import type { RenderedConfig } from '../mco/render.ts';
+import type { Renders } from '../mco/render.ts';
 
 /** From least to most. */
 const PLAN_OUTCOMES = [
@@ -44,7 +44,7 @@ export interface PoolPlan {
   readonly remark?: string | undefined;
 
   // The rest is known only of a pool whose inputs could be read.
-  /** On the newest release in play. */
+  /** On the newest release in play. They may lack the files and units that the change is far from. */
   readonly configs?: Renders;
   readonly irreconcilable?: readonly Irreconcilable[];
   /** The nodes that are drained. */
@@ -59,11 +59,6 @@ export interface ChangedObject extends Named {
   readonly kind: string;
   /** It is applied just as it is stored. */
   readonly reapplied?: boolean;
-}
-
-export interface Renders {
-  readonly before: RenderedConfig;
-  readonly after: RenderedConfig;
 }
 
 export interface PlannedFault extends MergedFault {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../kube/group-by.ts';
 import type { DigestedConfig, DigestedEntry } from '../../mco/digest.ts';
-import { inputsNamed, type RenderedConfig } from '../../mco/render.ts';
-import type { PoolPlan, Renders } from '../../planner/pool-plan.ts';
+import { inputsNamed, type RenderedConfig, type Renders } from '../../mco/render.ts';
+import type { PoolPlan } from '../../planner/pool-plan.ts';
 import { quote, shellQuote } from '../../text/escape.ts';
 
 /** What the edited configs write in vain. A note names its pool only if another pool differs. */

@@ -4,8 +4,8 @@ import { entryOf } from '../../mco/diff.ts';
 import type { DigestedEntry } from '../../mco/digest.ts';
 import type { PlannedChange } from '../../mco/disruption.ts';
 import { mergeKey } from '../../mco/merge.ts';
-import { compressionOf, inputsNamed } from '../../mco/render.ts';
-import type { PoolPlan, Renders } from '../../planner/pool-plan.ts';
+import { compressionOf, inputsNamed, type Renders } from '../../mco/render.ts';
+import type { PoolPlan } from '../../planner/pool-plan.ts';
 import { quote } from '../../text/escape.ts';
 import { sample } from '../../text/phrases.ts';
 

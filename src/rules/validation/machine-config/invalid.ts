@@ -1,4 +1,5 @@
 import { conform } from '../../../kube/conform.ts';
+import { memoize } from '../../../kube/memoize.ts';
 import type { Unstructured } from '../../../kube/object.ts';
 import { CONFIG } from '../../../mco/ignition/decode.ts';
 import { FORCE_FILE } from '../../../mco/merged-faults.ts';
@@ -57,7 +58,12 @@ export function stopsPool(
   return findings.all.some(({ severity }) => severity === 'error');
 }
 
+/** Several rules validate one config. Where the first found nothing, so will the rest. */
+const passesOf = memoize<Spec, [], Set<string>>(() => new Set());
+
 function validateAsMco(spec: Spec, findings: FieldFindings, firstBoot: boolean): void {
+  const pass = [firstBoot, ...findings.wording.versions].join();
+  if (passesOf(spec).has(pass)) return;
   const { parsed, wrongTypes } = spec;
   for (const [field, expected] of wrongTypes) findings.decoding.onWrongType(field, expected);
   if (spec.config !== undefined) validateVersion(parsed.version, findings);
@@ -74,6 +80,7 @@ function validateAsMco(spec: Spec, findings: FieldFindings, firstBoot: boolean):
   for (const validate of sections) validate(written, findings);
   refuseWhatDaemonCannotDo(written, findings, firstBoot);
   validateOs(spec, findings);
+  if (findings.all.length === 0) passesOf(spec).add(pass);
 }
 
 function validateLists(
