@@ -10,6 +10,8 @@ export type Layout =
   | readonly [Layout]
   | { readonly [field: string]: Layout };
 
+export type Struct = Readonly<Record<string, Layout>>;
+
 export type Conformed<L> = L extends 'string'
   ? string
   : L extends 'integer'
@@ -73,23 +75,34 @@ function decode(value: unknown, layout: Layout, field: string, decoding: Decodin
 
 function decodeStruct(
   value: Record<string, unknown>,
-  layout: Readonly<Record<string, Layout>>,
+  layout: Struct,
   field: string,
   decoding: Decoding,
 ): object {
-  const fold = (key: string): string => (decoding.foldCase ? key.toLowerCase() : key);
-  const given = new Map(Object.entries(value).map(([key, child]) => [fold(key), child]));
+  const given = new Map<string | undefined, unknown>();
+  for (const key in value) given.set(fieldNamed(key, layout, decoding), value[key]);
   const decoded: Record<string, unknown> = {};
-  for (const [key, childLayout] of Object.entries(layout)) {
-    const child = decode(
-      given.get(fold(key)),
-      childLayout,
-      field ? `${field}.${key}` : key,
-      decoding,
-    );
+  for (const key in layout) {
+    if (!given.has(key)) continue;
+    const child = decode(given.get(key), layout[key] ?? 'any', fieldIn(field, key), decoding);
     if (child !== undefined) decoded[key] = child;
   }
   return decoded;
+}
+
+/** The field of a struct that a key is decoded into. */
+export function fieldNamed(
+  key: string,
+  layout: object,
+  { foldCase }: Pick<Decoding, 'foldCase'>,
+): string | undefined {
+  if (Object.hasOwn(layout, key)) return key;
+  const isSame = (name: string): boolean => name.toLowerCase() === key.toLowerCase();
+  return foldCase ? Object.keys(layout).find(isSame) : undefined;
+}
+
+export function fieldIn(parent: string, key: string): string {
+  return parent ? `${parent}.${key}` : key;
 }
 
 function isList(layout: Layout): layout is readonly [Layout] {

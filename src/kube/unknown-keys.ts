@@ -1,4 +1,4 @@
-import type { Decoding, Layout } from './conform.ts';
+import { fieldIn, fieldNamed, type Decoding, type Layout, type Struct } from './conform.ts';
 import { isRecord } from './shape.ts';
 
 export interface UnknownKey {
@@ -24,12 +24,13 @@ export function* findUnknownKeys(
       yield* findUnknownKeys(item, layout[0] as Layout, `${parent}[${index}]`, decoding);
     }
   } else if (isRecord(given)) {
-    const fold = (key: string): string => (decoding.foldCase ? key.toLowerCase() : key);
-    const fields = Object.entries(layout);
     for (const [key, value] of Object.entries(given)) {
-      const known = fields.find(([name]) => fold(name) === fold(key));
-      if (known) yield* findUnknownKeys(value, known[1], fieldIn(parent, known[0]), decoding);
-      else yield { key, value, parent, allowed: Object.keys(layout), siblings: given };
+      const name = fieldNamed(key, layout, decoding);
+      const child = name && (layout as Struct)[name];
+      if (!child) yield { key, value, parent, allowed: Object.keys(layout), siblings: given };
+      else if (isRecord(value) || Array.isArray(value)) {
+        yield* findUnknownKeys(value, child, fieldIn(parent, name), decoding);
+      }
     }
   }
 }
@@ -42,8 +43,4 @@ export function fieldsOf(layout: Layout, parent: string): string[] {
       ? fieldsOf(child, parent)
       : [fieldIn(parent, key), ...fieldsOf(child, fieldIn(parent, key))],
   );
-}
-
-export function fieldIn(parent: string, key: string): string {
-  return parent ? `${parent}.${key}` : key;
 }

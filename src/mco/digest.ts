@@ -115,8 +115,7 @@ function entriesIn(config: object, section: Section, spec: Spec, name: string): 
     .reduce<unknown>((parent, key) => (isRecord(parent) ? parent[key] : undefined), config);
   if (found === undefined) return [];
   const from = [name];
-  return [found]
-    .flat()
+  return (Array.isArray(found) ? found : [found])
     .filter(isRecord)
     .filter((item) => Object.keys(item).length > 0)
     .map((item) => {

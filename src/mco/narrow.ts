@@ -24,7 +24,7 @@ export function narrowRenders(
   const isOnlyChange = inputs.length === stored.size + (old ? 0 : 1);
   const keepsItsPlace = !old || isDeepStrictEqual(old.labels, written.labels);
   if (!isOnlyChange || !keepsItsPlace || !hasRoomFor(whole, written)) return undefined;
-  if (![old ?? written, written].every((config) => standsApart(config, whole))) return undefined;
+  if (![old, written].every((config) => !config || standsApart(config, whole))) return undefined;
 
   const entriesWith = (config: DigestedConfig | undefined): RenderedConfig['entries'] => {
     const own = mergeAlone(config, release);

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import type { Kind } from '../../kinds/kind.ts';
 import { apiVersionOf } from '../../kube/api-resource.ts';
-import { conform } from '../../kube/conform.ts';
+import { conform, fieldIn } from '../../kube/conform.ts';
 import type { Unstructured } from '../../kube/object.ts';
 import { isRecord, stringMap } from '../../kube/shape.ts';
-import { fieldIn, fieldsOf, findUnknownKeys, type UnknownKey } from '../../kube/unknown-keys.ts';
+import { fieldsOf, findUnknownKeys, type UnknownKey } from '../../kube/unknown-keys.ts';
 import { SPEC_3 } from '../../mco/ignition/layout.ts';
 import { MCO_GROUP } from '../../mco/names.ts';
 import { quote } from '../../text/escape.ts';
