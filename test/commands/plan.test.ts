@@ -288,6 +288,7 @@ describe('NodePools', () => {
   const inPlace = { management: { upgradeType: 'InPlace' } };
   const upgraded = { release: { image: 'registry.example/release:4.20.1' } };
   const aws = (settings) => pool({ platform: { type: 'AWS', aws: settings } });
+  const hosted = (spec) => ({ ...o.nodePool('a'), kind: 'HostedCluster', spec, status: {} });
   const waiting = { conditions: [o.condition('UpdatingConfig', 'True')] };
   const beneath = o.machineConfig('60-a', o.withFiles(o.file('/etc/chrony.conf/a')));
   const refused = p.forPool('worker', 'KubeletConfig', { kubeletConfig: { clusterDNS: ['a'] } });
@@ -343,6 +344,22 @@ describe('NodePools', () => {
       'unchanged',
     ],
     [
+      "its HostedCluster's proxy",
+      {
+        cluster: [hosted({}), pool({ clusterName: 'a' }), time, o.nodePool('other')],
+        apply: [hosted({ configuration: { proxy: { httpProxy: 'http://proxy.example' } } })],
+      },
+      'unknown',
+    ],
+    [
+      "its HostedCluster's other settings",
+      {
+        cluster: [hosted({ sshKey: { name: '' } }), pool({ clusterName: 'a' }), time],
+        apply: [hosted({ channel: 'fast-4.20' }), pool({ clusterName: 'a' })],
+      },
+      'unchanged',
+    ],
+    [
       'a file beneath a file',
       { cluster: [pool(inPlace), time], apply: [o.payload('time', chrony('a'), beneath)] },
       'blocked',
@@ -357,6 +374,19 @@ describe('NodePools', () => {
   });
 
   test.each([
+    [1, 'scaling down to 1 drains and deletes 2 nodes'],
+    [5, ''],
+  ])('scaling from 3 nodes to %i', async (replicas, remark) => {
+    const input = { cluster: [pool({ replicas: 3 }), time], apply: [pool({ replicas })] };
+    expect((await planOf(input)).pools).toMatchObject([{ outcome: 'unchanged', remark }]);
+  });
+
+  test.each([
+    [
+      'a new pull secret',
+      { base: [hosted({})], apply: [hosted({ pullSecret: { name: 'b' } })] },
+      false,
+    ],
     ['an edited payload', { base: [time], apply: [edited] }, false],
     ['the same payload', { base: [time], apply: [time] }, true],
     ["an application's ConfigMap", { apply: [o.configMap('app', { config: 'a: 1' })] }, true],

@@ -3,6 +3,7 @@ import { MACHINE_CONFIG } from '../../hypershift/payload-kinds.ts';
 import { isPaused } from '../../hypershift/rollout.ts';
 import { documentsOf, sourceOf } from '../../hypershift/source.ts';
 import { configMaps } from '../../kinds/config-maps.ts';
+import { hostedClusters } from '../../kinds/hosted-clusters.ts';
 import { nodePools, type NodePool } from '../../kinds/node-pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { groupBy } from '../../kube/group-by.ts';
@@ -17,6 +18,8 @@ import { targetOf } from '../../rules/shared/payloads.ts';
 import { asBlocked } from '../../rules/shared/refused-plans.ts';
 import { stopsPool } from '../../rules/validation/machine-config/invalid.ts';
 import { shellQuote } from '../../text/escape.ts';
+import { count } from '../../text/phrases.ts';
+import { valueAt } from '../../view/files/documents.ts';
 import {
   loadNodePoolConfig,
   nodePoolsReachedBy,
@@ -25,13 +28,16 @@ import {
 } from '../../view/node-pool-configs.ts';
 import type { Change } from '../../view/overlay.ts';
 import type { Run } from '../check/check.ts';
+import { nodePoolsOf, rolloutCauseIn } from './hosted-clusters.ts';
 
 /** What a run does to each NodePool that it reaches, and why it may reach others too. */
 export async function planNodePools(run: Run): Promise<{ plans: PoolPlan[]; unplanned: string[] }> {
   const reached: { pool: NodePool; change: Change }[] = [];
   const unplanned: string[] = [];
   for (const change of run.changes) {
-    const pools = await poolsReachedBy(change, run);
+    const cause = change.kind === hostedClusters && rolloutCauseIn(change);
+    if (cause) unplanned.push(cause);
+    const pools = cause ? await nodePoolsOf(change, run.after) : await poolsReachedBy(change, run);
     reached.push(...(pools ?? []).map((pool) => ({ pool, change })));
     if (!pools && changesPayload(change)) {
       const name = shellQuote(change.object.metadata.name);
@@ -89,7 +95,22 @@ async function planFor(pool: NodePool, by: readonly Change[], run: Run): Promise
   if (plan.outcome !== 'unchanged' && failsOnNodes(plan, after, run.context)) {
     return asBlocked(plan);
   }
-  return own?.oldObject ? withSpecEdits(plan, own.oldObject, own.object, run.context) : plan;
+  const edited = own?.oldObject
+    ? withSpecEdits(plan, own.oldObject, own.object, run.context)
+    : plan;
+  const mayRoll = pool.strategy !== 'None' && by.some(({ kind }) => kind === hostedClusters);
+  return {
+    ...edited,
+    outcome: mayRoll && !outcomeIsAtLeast(edited.outcome, 'reboot') ? 'unknown' : edited.outcome,
+    remark: [edited.remark, own && scalingDown(own)].filter(Boolean).join('; '),
+  };
+}
+
+/** It changes no node's config, so it is no outcome. */
+function scalingDown({ object, oldObject }: Change): string | undefined {
+  const [was, is] = [oldObject, object].map((each) => valueAt(each, ['spec', 'replicas']));
+  if (typeof was !== 'number' || typeof is !== 'number' || is >= was) return undefined;
+  return `scaling down to ${is} drains and deletes ${count(was - is, 'node')}`;
 }
 
 function failsOnNodes({ configs }: PoolPlan, config: LoadedConfig, context: Context): boolean {
