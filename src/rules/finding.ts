@@ -62,3 +62,11 @@ export function excused(finding: Finding, reason: string): Finding {
   if (finding.severity === 'cannot-tell') return finding;
   return { ...finding, severity: 'warning', message: `${finding.message} ${reason}` };
 }
+
+export function whileDeleting(finding: Finding): Finding {
+  return {
+    ...finding,
+    severity: 'warning',
+    remedy: 'It is being deleted, so this matters only if that does not finish.',
+  };
+}

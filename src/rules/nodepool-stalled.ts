@@ -14,7 +14,7 @@ import { GRACE_MS, STEP_LIMIT_MS } from '../mco/rollout.ts';
 import { shellQuote } from '../text/escape.ts';
 import { count, duration } from '../text/phrases.ts';
 import { says } from './audit/quote-reason.ts';
-import { about, error, referenceTo, warning, type Finding } from './finding.ts';
+import { about, error, referenceTo, warning, whileDeleting, type Finding } from './finding.ts';
 import type { Rule } from './rule.ts';
 
 export const nodePoolStalled: Rule = {
@@ -34,7 +34,6 @@ export const nodePoolStalled: Rule = {
   audit: async (view, { now }) =>
     (await view.list(nodePools))
       .list()
-      .filter(({ terminating }) => !terminating)
       .flatMap((pool) => about(nodePools, pool, examine(pool, now))),
 };
 
@@ -43,6 +42,7 @@ function examine(pool: NodePool, now: Date): Finding[] {
   const failures = groupBy(failedConditions(pool), ({ type, message }) => message || type).map(
     ([condition]) => failure(pool, condition, now),
   );
+  if (pool.terminating) return failures.map(whileDeleting);
   if (failures.length > 0 || inPlaceFailure(pool) !== undefined) return failures;
   return slowness(pool, now);
 }

@@ -9,7 +9,7 @@ import { failedGenerators, reportedFailures } from './audit/pool-failures.ts';
 import { readRollouts } from './audit/rollouts.ts';
 import { stalledDrains } from './audit/stalled-drains.ts';
 import { noProgress, stalledNodes } from './audit/stalled-nodes.ts';
-import { about, asCannotTell, type Finding } from './finding.ts';
+import { about, asCannotTell, whileDeleting, type Finding } from './finding.ts';
 import type { Context, Rule } from './rule.ts';
 
 export const poolStalled: Rule = {
@@ -29,15 +29,13 @@ export const poolStalled: Rule = {
   reads: [pools, nodes, machineConfigs, kubeletConfigs, runtimeConfigs],
 
   async audit(view, context) {
-    const rollouts = (await readRollouts(view, context.now)).filter(
-      ({ pool }) => !pool.terminating,
-    );
+    const rollouts = await readRollouts(view, context.now);
     if (rollouts.length === 0) return [];
     const findings = await Promise.all([
       view.list(nodes).then(() => [], asCannotTell),
       failedGenerators(
         view,
-        rollouts.map(({ pool }) => pool),
+        rollouts.map(({ pool }) => pool).filter(({ terminating }) => !terminating),
       ),
       ...rollouts.map(async (rollout) =>
         about(pools, rollout.pool, await examine(view, rollout, context)),
@@ -49,8 +47,10 @@ export const poolStalled: Rule = {
 
 async function examine(view: View, rollout: Rollout, context: Context): Promise<Finding[]> {
   const { now } = context;
+  const failures = await reportedFailures(view, rollout, now);
+  if (rollout.pool.terminating) return failures.map(whileDeleting);
   const findings = [
-    ...(await reportedFailures(view, rollout, now)),
+    ...failures,
     ...(await stalledDrains(view, rollout, context)),
     ...stalledNodes(rollout, context),
   ];

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { auditOf, testAudits } from '../support/audit.ts';
 import * as o from '../support/objects.ts';
-import { NEW, OLD, since, updatingNode, worker, workerPool } from '../support/rollouts.ts';
+import { ago, NEW, OLD, since, updatingNode, worker, workerPool } from '../support/rollouts.ts';
 
 const nodePool = (conditions, spec, config = []) =>
   o.nodePool('edge', config, { spec, status: { version: '4.19.1', conditions } });
@@ -122,6 +122,13 @@ describe('a NodePool', () => {
       state: 'stuck',
     },
     {
+      name: 'that is being deleted',
+      cluster: [o.withMetadata(nodePool([invalid('bad')]), { deletionTimestamp: ago(5) })],
+      finds: ['warning nodepool-stalled edge'],
+      says: ['bad', 'It is being deleted'],
+      state: 'deleting',
+    },
+    {
       name: 'with one error in two conditions',
       cluster: [nodePool([invalid('bad'), since(9, 'ValidGeneratedPayload', 'False', 'bad')])],
       finds: STALLED,
@@ -226,9 +233,12 @@ test('whatever a pool, a NodePool or a Node reports as failed has a finding', as
         ),
         fc.constantFrom(OLD, NEW),
         fc.boolean(),
+        fc.constantFrom(undefined, undefined, ago(5)),
       )
-      .map(([failed, target, paused]) => [
-        workerPool({ target, spec: { paused }, conditions: [failed] }),
+      .map(([failed, target, paused, deletionTimestamp]) => [
+        o.withMetadata(workerPool({ target, spec: { paused }, conditions: [failed] }), {
+          deletionTimestamp,
+        }),
         /-stalled worker/,
       ]),
     fc
