@@ -5,11 +5,8 @@ import { ContentsDecoder } from '../../src/mco/ignition/file-contents.ts';
 import { convertIgnition, parseIgnition } from '../../src/mco/ignition/read.ts';
 import { certaintyOf, parseRelease, since } from '../../src/mco/releases.ts';
 
-const read = (version, sections, release) =>
-  convertIgnition(
-    parseIgnition({ ignition: { version }, ...sections }),
-    release && parseRelease(release),
-  ).config;
+const read = (version, sections) =>
+  convertIgnition(parseIgnition({ ignition: { version }, ...sections })).config;
 const onRoot = (path, fields) => ({ filesystem: 'root', path, ...fields });
 
 describe('spec 2', () => {
@@ -55,14 +52,11 @@ describe('spec 2', () => {
 });
 
 test.each([
-  ['3.2.0', '4.22', 0o777],
-  ['3.2.0', '4.23', 0o1777],
-  ['3.4.0', '4.22', 0o1777],
-])('a sticky directory in spec %s on %s', (version, release, mode) => {
+  ['3.2.0', 0o777],
+  ['3.4.0', 0o1777],
+])('a sticky directory in spec %s', (version, mode) => {
   const directories = [{ path: '/a', mode: 0o1777 }];
-  expect(read(version, { storage: { directories } }, release).storage.directories[0].mode).toBe(
-    mode,
-  );
+  expect(read(version, { storage: { directories } }).storage.directories[0].mode).toBe(mode);
 });
 
 test('4.23 is as new as 5.0, and 5.1 is known', () => {

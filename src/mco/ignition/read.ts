@@ -1,5 +1,5 @@
 import { LENIENTLY, type Decoding } from '../../kube/conform.ts';
-import { dropsSpecialModeBits, NEWEST_IGNITION_3_MINOR, type Release } from '../releases.ts';
+import { NEWEST_IGNITION_3_MINOR } from '../releases.ts';
 import { decodeIgnition, withoutEmpty } from './decode.ts';
 import { spec3Layout, type Ignition } from './layout.ts';
 import { spec2Layout, type Spec2 } from './spec-2-layout.ts';
@@ -32,11 +32,11 @@ export function parseIgnition(value: unknown, decoding: Decoding = LENIENTLY): P
 }
 
 /** A MachineConfig's `spec.config`, converted to spec 3 as MCO converts it. It judges nothing. */
-export function convertIgnition(parsed: ParsedIgnition, release?: Release): ReadIgnition {
+export function convertIgnition(parsed: ParsedIgnition): ReadIgnition {
   const { major, minor } = parsed;
   const config =
     parsed.major === 2 ? toSpec3(withoutDuplicates(parsed.config), minor) : parsed.config;
-  const masked = losesSpecialBits(parsed) && (!release || dropsSpecialModeBits(release));
+  const masked = losesSpecialBits(parsed);
   return { major, minor, config: withoutEmpty(masked ? withoutSpecialBits(config) : config) };
 }
 
