@@ -470,29 +470,30 @@ describe('--base', () => {
     ]);
   });
 
-  test.each([[[]], [['--from', './dump.yaml']]])(
-    'a worker pool with only a few fields keeps the rest, with %j',
-    async (flags) => {
-      const worker = (labels, spec) => ({
-        ...o.pool('worker'),
-        metadata: { name: 'worker', labels },
-        spec,
-      });
-      const dump = cluster.with(1, o.withMetadata(cluster[1], { labels: { old: '', manual: '' } }));
-      const files = {
-        'base/a.yaml': worker({ old: '' }),
-        'new/a.yaml': worker({}, { paused: true }),
-        'dump.yaml': dump,
-      };
-      const { run, errors } = await compare(files, ...flags);
-      const [{ object, oldObject }] = run.changes;
-      expect(errors).toEqual([]);
-      expect(object.spec).toEqual({ ...oldObject.spec, paused: true });
-      expect(object.spec.machineConfigSelector).toBeDefined();
-      expect({ ...object.metadata.labels, old: '' }).toEqual(oldObject.metadata.labels);
-      expect(object.metadata.labels).not.toHaveProperty('old');
-    },
-  );
+  test.each([
+    [{ paused: true }, []],
+    [{ paused: true }, ['--from', './dump.yaml']],
+    [{ nodeSelector: { matchLabels: { a: 'b' } } }, []],
+  ])('a worker pool with only %j keeps the rest, with %j', async (given, flags) => {
+    const worker = (labels, spec) => ({
+      ...o.pool('worker'),
+      metadata: { name: 'worker', labels },
+      spec,
+    });
+    const dump = cluster.with(1, o.withMetadata(cluster[1], { labels: { old: '', manual: '' } }));
+    const files = {
+      'base/a.yaml': worker({ old: '' }),
+      'new/a.yaml': worker({}, given),
+      'dump.yaml': dump,
+    };
+    const { run, errors } = await compare(files, ...flags);
+    const [{ object, oldObject }] = run.changes;
+    expect(errors).toEqual([]);
+    expect(object.spec).toEqual({ ...oldObject.spec, ...given });
+    expect(object.spec.machineConfigSelector).toBeDefined();
+    expect({ ...object.metadata.labels, old: '' }).toEqual(oldObject.metadata.labels);
+    expect(object.metadata.labels).not.toHaveProperty('old');
+  });
 
   test('mending a broken file passes', async () => {
     const files = { 'base/a.yaml': `${toYaml(good)}a: [`, 'new/a.yaml': good };
@@ -557,6 +558,7 @@ describe('what may change the nodes is never passed over in silence', () => {
   test.each([
     ['PerformanceProfile', profile('0-1')],
     ['Tuned', policy('musthave', of('tuned.openshift.io/v1', 'Tuned', { profile: [] }))],
+    ['PolicyGenTemplate', of('ran.openshift.io/v1', 'PolicyGenTemplate', { sourceFiles: [] })],
     ['Node', of('config.openshift.io/v1', 'Node', { cgroupMode: 'v2' })],
   ])('a %s', async (kind, object) => {
     const says = [expect.stringContaining(`this ${kind} may drain or reboot nodes`)];

@@ -33,18 +33,21 @@ export function replacing(
   return stored.kind === pools.kind ? replacingPool(stored, object, earlier) : object;
 }
 
-/** A repository's master or worker pool often has only `paused` or `maxUnavailable`. */
+const SELECTORS = ['machineConfigSelector', 'nodeSelector'];
+
+/** A repository's master or worker pool often has only the fields that it changes. */
 function replacingPool(stored: KubeObject, manifest: KubeObject, earlier?: KubeObject): KubeObject {
   const { name, labels, annotations } = stored.metadata;
-  const { configuration, machineConfigSelector, nodeSelector } = specOf(stored);
+  const { configuration } = specOf(stored);
   const given = specOf(manifest);
   if (!isBuiltInPool(name)) return { ...manifest, spec: { configuration, ...given } };
 
-  const isPartial = !given.machineConfigSelector && !given.nodeSelector;
+  const isPartial = SELECTORS.some((selector) => !given[selector]);
   const wasApplied = (key: string): boolean =>
     earlier
       ? key in earlier.metadata.labels
       : (annotations[LAST_APPLIED] ?? '').includes(`"${key}":`);
+  const selectors = SELECTORS.map((selector) => [selector, specOf(stored)[selector]] as const);
   const kept = Object.entries(labels).filter(
     ([key]) => key in usualPool(name).metadata.labels || (isPartial && !wasApplied(key)),
   );
@@ -54,7 +57,7 @@ function replacingPool(stored: KubeObject, manifest: KubeObject, earlier?: KubeO
       ...manifest.metadata,
       labels: { ...Object.fromEntries(kept), ...manifest.metadata.labels },
     },
-    spec: { configuration, ...(isPartial && { machineConfigSelector, nodeSelector }), ...given },
+    spec: { configuration, ...Object.fromEntries(selectors), ...given },
   };
 }
 
