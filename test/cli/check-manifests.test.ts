@@ -71,6 +71,21 @@ describe('what wraps a manifest', () => {
     });
   });
 
+  test('a pattern, or an object that its wrapper names, is no fault', async () => {
+    const wrapper = (spec) => ({ apiVersion: 'example.com/v1', kind: 'A', spec });
+    const pattern = wrapper({ validate: { pattern: o.withMetadata(good, { name: '?*' }) } });
+    const remediation = wrapper({ object: { ...good, metadata: undefined } });
+    expect(await check(JSON.stringify(pattern) + JSON.stringify(remediation))).toMatchObject({
+      findings: [],
+      notChecked: ['a.yaml has a MachineConfig with no name'],
+    });
+  });
+
+  test('may be a Secret', async () => {
+    const secret = { ...o.configMap('a', {}), kind: 'Secret', stringData: { config: toYaml(bad) } };
+    expect((await check(secret)).errors).toEqual(READ_ONLY);
+  });
+
   test('an Ansible task and a patch are named, and not judged', async () => {
     const patches = [{ ...nameOnly(bad), metadata: undefined, name: '50-a', patch: '{}' }];
     const files = {
@@ -110,8 +125,8 @@ describe('what wraps a manifest', () => {
   const template = (parameters) => ({
     apiVersion: 'template.openshift.io/v1',
     kind: 'Template',
-    labels: { [`${o.MCO}/role`]: 'master' },
-    parameters,
+    labels: { [`${o.MCO}/\${KEY}`]: 'master' },
+    parameters: [{ name: 'KEY', value: 'role' }, ...parameters],
     objects: [o.machineConfig('50-a', o.withFiles(o.file('${DIR}/a', { mode: '${{MODE}}' })), '')],
   });
 
@@ -197,6 +212,13 @@ describe('in a policy', () => {
     });
   });
 
+  test('a mustnothave that informs about a setting deletes nothing', async () => {
+    const paused = policy('mustnothave', { ...nameOnly(o.pool('worker')), spec: { paused: true } });
+    const informing = { ...paused, spec: { ...paused.spec, remediationAction: 'inform' } };
+    expect(await against(cluster, informing)).toMatchObject({ findings: [], changes: [] });
+    expect((await against(cluster, paused)).errors).toEqual(['pool-in-use worker']);
+  });
+
   test('raw templates with a loop are named, with their command', async () => {
     const raw = `{{- range $n := until 2 }}\n${toYaml([policy('musthave', good).spec['object-templates']])}{{- end }}\n`;
     const { notChecked, failures } = await check({
@@ -216,6 +238,8 @@ describe('a placeholder', () => {
     ['path: /etc/a', 'path: $target', '$name placeholders'],
     ['version: 3.2.0', 'version: ${IGNITION_VERSION}', '$name placeholders'],
     ['data:,hunter2', 'data:text/plain;base64,${CONTENTS}', '$name placeholders'],
+    ['data:,hunter2', 'data:text/plain;base64,<path:kv/a#b>', 'argocd-vault-plugin generate'],
+    ['data:,hunter2', 'ENC[AES256_GCM,data:a,type:str]', 'sops -d a.yaml'],
     ['data:,hunter2', 'data:text/plain;base64,$contents', '$name placeholders'],
     ['data:,hunter2', 'data:;base64,{{ .Files.Get "a" | b64enc }}', 'a Helm template'],
   ])('in place of %s, as %s, is no fault', async (value, placeholder, what) => {
@@ -297,6 +321,25 @@ describe('what oc apply would refuse is an error', () => {
       withSpec(mirrorSet, { repositoryDigestMirrors: [] }),
       'registry-config-invalid',
       'are imageDigestMirrors',
+    ],
+    [
+      withSpec(mirrorSet, {
+        imageDigestMirrors: [
+          { source: 'a.example', mirrors: ['b.example'], mirrorSourcePolicy: 'Never' },
+        ],
+      }),
+      'registry-config-invalid',
+      'imageDigestMirrors[0].mirrorSourcePolicy ("Never")',
+    ],
+    [
+      o.nodePool('a', [], { spec: { management: { upgradeType: 'Inplace' } } }),
+      'nodepool-config-invalid',
+      'Use InPlace or Replace.',
+    ],
+    [
+      o.nodePool('a', [], { spec: { replicas: 2, autoScaling: { min: 1, max: 3 } } }),
+      'nodepool-config-invalid',
+      'together with spec.autoScaling',
     ],
     [
       o.nodePool('a', [], { spec: { configs: [] } }),
@@ -549,6 +592,39 @@ describe('--base', () => {
   });
 });
 
+test.each([
+  [{ action: [{ type: 'None' }] }, 'files.0.actions is missing'],
+  [
+    { actions: [{ type: 'Restart' }, { type: 'None' }] },
+    'has None or Reboot beside another action',
+  ],
+  [{ actions: [{ type: 'none' }] }, 'actions.0.type is none of None,'],
+  [{ actions: 'None' }, 'files.0.actions has the wrong type'],
+  [{ actions: [{ type: 'None' }] }, undefined],
+])('a node disruption policy with %j fails the run: %s', async (fields, says) => {
+  const { failures } = await check({
+    apiVersion: 'operator.openshift.io/v1',
+    kind: 'MachineConfiguration',
+    metadata: { name: 'cluster' },
+    spec: { nodeDisruptionPolicy: { files: [{ path: '/etc/a', ...fields }] } },
+  });
+  expect(failures).toEqual(says ? [expect.stringContaining(says)] : []);
+});
+
+test.each([
+  [{ 'node-role.kubernetes.io/b': '' }, ['a', 'b', 'worker']],
+  [{ storage: '' }, ['a', 'storage', 'worker']],
+  [{ 'node-role.kubernetes.io/b': '', 'node-role.kubernetes.io/worker': '' }, ['b', 'worker']],
+])('a Node manifest with the labels %j leaves the Node with %j', async (labels, expected) => {
+  const roles = { 'node-role.kubernetes.io/a': '', 'node-role.kubernetes.io/worker': '' };
+  const stored = o.withMetadata(o.settledNode('a', IN_USE), { labels: roles });
+  const manifest = { ...nameOnly(stored), metadata: { name: 'a', labels } };
+  const [{ object }] = (await against(cluster.with(2, stored), manifest)).run.changes;
+  const names = Object.keys(object.metadata.labels).map((key) => key.split('/').at(-1));
+  expect(names.sort()).toEqual(expected);
+  expect(object.metadata.annotations).toEqual(stored.metadata.annotations);
+});
+
 describe('what may change the nodes is never passed over in silence', () => {
   const of = (apiVersion, kind, spec) => ({ apiVersion, kind, metadata: { name: 'a' }, spec });
   const profile = (reserved) =>
@@ -559,6 +635,7 @@ describe('what may change the nodes is never passed over in silence', () => {
     ['PerformanceProfile', profile('0-1')],
     ['Tuned', policy('musthave', of('tuned.openshift.io/v1', 'Tuned', { profile: [] }))],
     ['PolicyGenTemplate', of('ran.openshift.io/v1', 'PolicyGenTemplate', { sourceFiles: [] })],
+    ['Network', of('operator.openshift.io/v1', 'Network', { migration: { mtu: {} } })],
     ['Node', of('config.openshift.io/v1', 'Node', { cgroupMode: 'v2' })],
   ])('a %s', async (kind, object) => {
     const says = [expect.stringContaining(`this ${kind} may drain or reboot nodes`)];

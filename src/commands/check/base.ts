@@ -22,6 +22,15 @@ export function storedBy({ proposals }: Revision): Proposal[] {
   );
 }
 
+/** A policy applies its objects when it comes to be enforced, so until then they were not stored. */
+export function withoutNewlyEnforced(base: Revision, now: Revision): Revision {
+  const enforced = new Set(now.proposals.filter(({ dormant }) => !dormant).map(identityOf));
+  const proposals = base.proposals.filter(
+    (each) => !each.dormant || !enforced.has(identityOf(each)),
+  );
+  return { ...base, proposals };
+}
+
 /** Finds what the same file said of the same object. */
 export function earlierIn(base: Revision | undefined): (now: Proposal) => KubeObject | undefined {
   const placeOf = (each: Proposal): string => `${identityOf(each)} ${each.file.inside}`;

@@ -2,16 +2,19 @@ import type { JudgedFinding } from '../../engine/judge.ts';
 import type { Policy } from '../../engine/policy.ts';
 import { requestFor, review } from '../../engine/review.ts';
 import { configMaps } from '../../kinds/config-maps.ts';
+import { pools } from '../../kinds/pools.ts';
 import type { KubeObject, Named } from '../../kube/object.ts';
+import { isBuiltInPool } from '../../mco/names.ts';
 import { planPools } from '../../planner/plan-pools.ts';
 import type { Context, ReviewContext } from '../../rules/rule.ts';
 import type { Manifest, Manifests } from '../../view/files/manifests.ts';
 import { Overlay, type Change } from '../../view/overlay.ts';
 import type { View } from '../../view/view.ts';
 import { Report } from '../report.ts';
-import { removals, storedBy, type Revision } from './base.ts';
+import { removals, storedBy, withoutNewlyEnforced, type Revision } from './base.ts';
 import { account, unplanned } from './examined.ts';
 import { findingsOf, placedIn } from './findings.ts';
+import { isFragment } from './partial.ts';
 import { identityOf, namespaceOf, propose, type Proposal } from './proposals.ts';
 import { standInCluster, withKindsOf } from './stand-in.ts';
 import { stepsFor, type ApplyStep } from './steps.ts';
@@ -93,10 +96,8 @@ function revisionsOf(
       propose(each, namespace),
     ),
   });
-  return {
-    current: revisionOf(input.manifests, options.delete),
-    base: input.base && revisionOf(input.base),
-  };
+  const current = revisionOf(input.manifests, options.delete);
+  return { current, base: input.base && withoutNewlyEnforced(revisionOf(input.base), current) };
 }
 
 /** With `--delete`, what a manifest would have written goes. */
@@ -114,8 +115,12 @@ function standInFor(proposals: readonly Proposal[], base: Revision | undefined):
   const deletes = ({ intent }: Proposal): boolean => intent === 'delete';
   const longGone = new Set(base?.proposals.filter(deletes).map(identityOf));
   const deleted = proposals.filter((each) => deletes(each) && !longGone.has(identityOf(each)));
+  // A part of a built-in pool was merged into the one that every cluster has.
+  const merged = (base?.proposals ?? []).filter(
+    (each) => each.kind === pools && isBuiltInPool(each.ref.name) && isFragment(each),
+  );
   return standInCluster(
-    objectsOf([...deleted, ...(base ? storedBy(base) : [])]),
+    objectsOf([...deleted, ...merged, ...(base ? storedBy(base) : [])]),
     objectsOf(storedBy({ proposals, unread: [] })),
   );
 }

@@ -1,7 +1,9 @@
 // What a run looked at, and what it left out.
 import { isDeepStrictEqual } from 'node:util';
 import { machineConfigs } from '../../kinds/machine-configs.ts';
+import { nodes } from '../../kinds/nodes.ts';
 import { memoize } from '../../kube/memoize.ts';
+import { shellQuote } from '../../text/escape.ts';
 import type { SourceFile } from '../../view/files/entries.ts';
 import type { Skipped } from '../../view/files/manifests.ts';
 import { showsSign } from '../../view/files/signs.ts';
@@ -59,6 +61,7 @@ export function unplanned(
     ...skipped.filter((each) => mayBeOurs(each) && hasChanged(each)),
     ...lostFrom(base, current),
     ...deletes.flatMap((step) => step.skipped ?? unseenDelete(step)),
+    ...writes.filter(({ skipped }) => !skipped).flatMap(unseenNode),
     ...superseded(writes).filter(hasChanged),
   ].map(describe);
 }
@@ -69,6 +72,14 @@ function unseenDelete(step: ApplyStep): Skipped[] {
   if (!change || change.object.spec || change.object.metadata.uid) return [];
   const reason = `it deletes ${identityOf(step)}, whose contents are not in sight`;
   return change.kind === machineConfigs ? [{ file, line, reason, failsRun: false }] : [];
+}
+
+/** Nobody creates a Node from a manifest, so it labels one that is not in sight. */
+function unseenNode({ kind, change, file, line }: ApplyStep): Skipped[] {
+  if (kind !== nodes || change?.operation !== 'CREATE') return [];
+  const { name, labels } = change.object.metadata;
+  const reason = `it labels Node ${shellQuote(name)}, whose present pool is not in sight`;
+  return Object.keys(labels).length > 0 ? [{ file, line, reason, failsRun: false }] : [];
 }
 
 /** Those that a later manifest of the same object replaces. */

@@ -16,9 +16,12 @@ const NEEDED_TO_CREATE: Readonly<Record<string, readonly string[]>> = {
   Node: ['metadata.uid'],
 };
 
-export function isFragment({ kind, intent, document }: Manifest): boolean {
+export function isFragment(manifest: Manifest): boolean {
+  return manifest.intent === 'merge' && isIncomplete(manifest);
+}
+
+export function isIncomplete({ kind, document }: Manifest): boolean {
   const has = (field: string): boolean => valueAt(document, stepsOf(field)) != null;
-  if (intent !== 'merge') return false;
   if (kind.kind === 'MachineConfig' && has('spec.config') && !has('spec.config.ignition.version')) {
     return true;
   }

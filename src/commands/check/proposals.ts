@@ -1,17 +1,20 @@
 import { sourceOf } from '../../hypershift/source.ts';
 import { configMaps } from '../../kinds/config-maps.ts';
 import type { Kind } from '../../kinds/kind.ts';
+import { machineConfigurations } from '../../kinds/machine-configurations.ts';
 import { keyOf, peek, readObject, type KubeObject, type Named } from '../../kube/object.ts';
 import { isRecord } from '../../kube/shape.ts';
 import type { Finding } from '../../rules/finding.ts';
 import { RULES } from '../../rules/index.ts';
 import { refusedByApiServer } from '../../rules/validation/api-fields.ts';
+import { assertValidPolicies } from '../../rules/validation/disruption-policy.ts';
 import { messageOf, shellQuote } from '../../text/escape.ts';
 import type { Document } from '../../view/files/documents.ts';
 import type { Manifest, Skipped } from '../../view/files/manifests.ts';
 import { admit } from '../../view/files/objects.ts';
 import { showsSign } from '../../view/files/signs.ts';
 import { howToRender } from '../../view/files/templates.ts';
+import { isIncomplete } from './partial.ts';
 
 /** The kinds that some rule reviews. Manifests of the other known kinds only inform them. */
 export const JUDGED_KINDS: readonly Kind[] = [
@@ -58,25 +61,30 @@ export function propose(manifest: Manifest, namespace: string): Proposal {
     : undefined;
   const refusals = isOurs && intent !== 'delete' ? refusedByApiServer(kind, document) : [];
   try {
+    if (kind === machineConfigurations) assertValidPolicies(document);
     const metadata = { ...(isRecord(document.metadata) && document.metadata), ...ref };
     const placed = { ...document, metadata };
     const object = admit(isOurs ? (withStringLabels(placed) as Document) : placed, kind);
     return { ...proposal, refusals, object, skipped: unfilled };
   } catch (error) {
     // A NodePool may reference any ConfigMap, so one that was named outright has to be readable.
-    const matters = isOurs || (kind === configMaps && !file.inside && placeholders.length === 0);
+    // So has a MachineConfiguration, whose policies a plan would rest on.
+    const isNeeded = kind === machineConfigurations || (kind === configMaps && !file.inside);
+    const matters = isOurs || (isNeeded && placeholders.length === 0);
     const broken = { file, line, reason: messageOf(error), failsRun: refusals.length === 0 };
     return { ...proposal, refusals, skipped: matters ? (unfilled ?? broken) : undefined };
   }
 }
 
 /** Some manifests only speak of objects, and neither write nor delete one. */
-function whyNoObject({ kind, intent }: Manifest, { name }: Named): string | undefined {
+function whyNoObject(manifest: Manifest, { name }: Named): string | undefined {
+  const { kind, intent, dormant, document } = manifest;
   if (intent === 'patch') return 'it is a patch; check what is built from it';
   if (intent === 'observe') return `it only watches the status of a ${kind.kind}`;
-  if (intent !== 'replace' && !name) {
-    return `it has a ${kind.kind} with no name, which stands for any`;
+  if (intent === 'delete' && dormant && document.spec && isIncomplete(manifest)) {
+    return `it only watches for a ${kind.kind} with certain settings`;
   }
+  if (intent !== 'replace' && !name) return `it has a ${kind.kind} with no name`;
   return undefined;
 }
 

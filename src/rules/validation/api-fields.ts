@@ -11,6 +11,7 @@ import { quote } from '../../text/escape.ts';
 import { nameMeantBy } from '../../text/spelling.ts';
 import type { Finding } from '../finding.ts';
 import { layoutOf } from './api-layouts.ts';
+import { REFUSED, refuseUnlistedValues } from './api-values.ts';
 import { FieldFindings } from './field-findings.ts';
 import { selectorProblems } from './selector.ts';
 
@@ -29,7 +30,6 @@ export const RULE_OF_KIND: Readonly<Record<string, string>> = {
   Node: 'node-unmanaged',
 };
 
-const REFUSED = 'so the API server refuses the object';
 /** Anything else may be a line of a file that lost its indentation, and is not repeated. */
 const FIELD_NAME = /^[\w./-]{1,80}$/;
 
@@ -38,6 +38,7 @@ export function refusedByApiServer(kind: Kind, manifest: Unstructured): Finding[
   const findings = new FieldFindings({ versions: [] });
   refuseUnknownFields(kind, manifest, findings);
   refuseWrongTypes(kind, manifest, findings);
+  refuseUnlistedValues(kind.kind, manifest, findings);
   refuseBadMetadata(kind, manifest, findings);
   const isServed = kind.versions.some(
     (version) => manifest.apiVersion === `${kind.group}/${version}`,

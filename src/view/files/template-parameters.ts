@@ -20,14 +20,19 @@ export function fillParameters({ parameters, objects, labels }: Document): void 
     return values.get(name);
   };
 
+  const fillText = (text: string): string =>
+    text.replace(/\$\{(\w+)\}/g, (written, name: string) => valueOf(name) ?? written);
   const fill = (value: unknown): unknown => {
     if (typeof value === 'object' && value) {
-      for (const [key, child] of Object.entries(value)) (value as Document)[key] = fill(child);
+      for (const [key, child] of Object.entries(value)) {
+        const filledKey = fillText(key);
+        if (filledKey !== key) Reflect.deleteProperty(value, key);
+        (value as Document)[filledKey] = fill(child);
+      }
     }
     if (typeof value !== 'string') return value;
     const typed = valueOf(/^\$\{\{(\w+)\}\}$/.exec(value)?.[1]);
-    if (typed !== undefined) return asJson(typed);
-    return value.replace(/\$\{(\w+)\}/g, (written, name: string) => valueOf(name) ?? written);
+    return typed === undefined ? fillText(value) : asJson(typed);
   };
 
   for (const object of recordsIn(objects)) {

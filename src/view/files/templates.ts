@@ -5,9 +5,12 @@ import { shellQuote } from '../../text/escape.ts';
 import type { Document } from './documents.ts';
 import type { SourceFile } from './entries.ts';
 
-/** Helm, Jinja and ACM; then envsubst, shell scripts, OpenShift Templates, ZTP and kustomize. */
+/** Helm, Jinja and ACM. */
 const BRACES = String.raw`\{\{.*\}\}|\{%.*%\}`;
-const ANY = String.raw`(${BRACES}|\$\{[^}]+\}+|\$\([^)]+\)|\$[A-Za-z_][\w.-]*)`;
+const VAULT = '<path:[^>]+>';
+const SOPS = String.raw`ENC\[AES256_GCM,.*`;
+/** With those of envsubst, shell scripts, OpenShift Templates, ZTP and kustomize. */
+const ANY = String.raw`(${BRACES}|${VAULT}|${SOPS}|\$\{[^}]+\}+|\$\([^)]+\)|\$[A-Za-z_][\w.-]*)`;
 const PLACEHOLDER = new RegExp(ANY);
 const DIRECTIVE = String.raw`^\s*(${BRACES})$`;
 const WHOLE_VALUE = `["']?(data:[^,]*,)?${ANY}["']?$`;
@@ -75,7 +78,7 @@ function unfilled(value: unknown, field: string): string[] {
 }
 
 function holds(pattern: RegExp, text: string): boolean {
-  return /[${]/.test(text) && shortLines(text).some((line) => pattern.test(line));
+  return /[${<[]/.test(text) && shortLines(text).some((line) => pattern.test(line));
 }
 
 function shortLines(text: string): string[] {
@@ -89,6 +92,10 @@ export const howToRender = memoize(({ path, text = '' }: SourceFile): string => 
     `it is ${what}. Run: ${command} | poolguard check -f -`;
 
   if (isButane(text)) return pipe('a Butane config', `butane ${file}`);
+  if (text.includes('ENC[AES256_GCM,')) return pipe('encrypted', `sops -d ${file}`);
+  if (text.includes('<path:')) {
+    return pipe('a template with Vault paths', `argocd-vault-plugin generate ${file}`);
+  }
   if (/\{\{[^}\n]{0,200}\.(Values|Release|Chart|Files)\b/.test(text)) {
     const chart = /^(.*?)\/?(?<![^/])templates\//.exec(path)?.[1];
     return pipe(

@@ -14,6 +14,8 @@ const UNMODELLED: readonly [group: string, kind: string, field: string][] = [
   ['config.openshift.io', 'Node', 'spec'],
   ['config.openshift.io', 'Proxy', 'spec'],
   ['kataconfiguration.openshift.io', 'KataConfig', 'metadata'],
+  ['operator.openshift.io', 'Network', 'spec.defaultNetwork.ovnKubernetesConfig.ipsecConfig'],
+  ['operator.openshift.io', 'Network', 'spec.migration'],
   ['policy.open-cluster-management.io', 'PolicyGenerator', 'policies'],
   ['ran.openshift.io', 'PolicyGenTemplate', 'spec.sourceFiles'],
   ['sriovnetwork.openshift.io', 'SriovNetworkNodePolicy', 'spec'],

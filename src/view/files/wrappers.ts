@@ -15,8 +15,10 @@ export type Intent = 'replace' | 'merge' | 'delete' | 'patch' | 'observe';
 /** What the way to an object says about it. */
 export interface Wrapping {
   readonly intent: Intent;
-  /** It lies in a ConfigMap, from which an installer takes it. */
+  /** It lies in a ConfigMap or a Secret, from which an installer takes it. */
   readonly atInstall?: boolean;
+  /** Its policy is disabled, or only informs. It is judged all the same, since ZTP enforces those later. */
+  readonly dormant?: boolean | undefined;
   /** The line of the nearest mapping around it. */
   readonly line: number;
 }
@@ -43,8 +45,8 @@ const COMPLIANCE = new Map<string, Intent>([
 ]);
 /** The rules read these keys of a ConfigMap, as a NodePool's payload. */
 const PAYLOAD_KEYS = ['config', 'tuning'];
-/** These hold copies and examples of objects, which nothing applies. */
-const NOT_APPLIED = ['metadata', 'status', 'versions'];
+/** These hold copies, examples and patterns of objects, which nothing applies. */
+const NOT_APPLIED = ['metadata', 'status', 'versions', 'pattern', 'anyPattern'];
 
 /**
  * Every object in a value, itself included, however deep. No wrapper has a reader of its own: an
@@ -59,18 +61,23 @@ export function* unwrap(
   if (!isRecord(value)) return;
 
   const intent = intentOf(value) ?? around.intent;
-  const here = { ...around, intent, line: options.lines.get(value) ?? around.line };
+  // A Policy's own setting overrides those of its templates.
+  const dormant = around.dormant ?? isDormant(value);
+  const here = { ...around, intent, dormant, line: options.lines.get(value) ?? around.line };
   const kind = kindOf(typeOf(value));
   // A reference has no metadata. Neither has a SyncSet's patch, which does change its object.
-  if (value.apiVersion && (value.metadata ?? value.spec)) yield { ...here, kind, document: value };
-  else if (kind && value.patch) yield { ...here, intent: 'patch', kind, document: value };
+  if (value.apiVersion && value.metadata) yield { ...here, kind, document: value };
+  else if (value.apiVersion && value.spec) {
+    // Whatever applies it supplies the name, as the Compliance Operator does.
+    yield { ...here, intent: intent === 'replace' ? 'merge' : intent, kind, document: value };
+  } else if (kind && value.patch) yield { ...here, intent: 'patch', kind, document: value };
 
-  if (kind?.kind === 'ConfigMap') {
-    const line = options.lines.get(value.data as object) ?? here.line;
-    for (const [key, text] of Object.entries(isRecord(value.data) ? value.data : {})) {
-      if (!PAYLOAD_KEYS.includes(key)) {
-        yield* unwrapText(text, { ...here, line, atInstall: true }, options);
-      }
+  const isConfigMap = kind?.kind === 'ConfigMap';
+  const texts = isConfigMap ? value.data : value.kind === 'Secret' && value.stringData;
+  const line = options.lines.get(texts as object) ?? here.line;
+  for (const [key, text] of Object.entries(isRecord(texts) ? texts : {})) {
+    if (!isConfigMap || !PAYLOAD_KEYS.includes(key)) {
+      yield* unwrapText(text, { ...here, line, atInstall: true }, options);
     }
   }
   if (kind) return;
@@ -87,6 +94,12 @@ function intentOf({ complianceType, objectDefinition }: Document): Intent | unde
   if (typeof complianceType !== 'string') return undefined;
   const { status, spec } = isRecord(objectDefinition) ? objectDefinition : {};
   return status && !spec ? 'observe' : COMPLIANCE.get(complianceType.toLowerCase());
+}
+
+function isDormant({ spec }: Document): boolean | undefined {
+  const { disabled, remediationAction: action } = isRecord(spec) ? spec : {};
+  if (disabled === true) return true;
+  return typeof action === 'string' ? /^inform/i.test(action) : undefined;
 }
 
 function* unwrapText(text: unknown, around: Wrapping, options: WalkOptions): Generator<Unwrapped> {

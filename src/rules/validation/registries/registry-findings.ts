@@ -27,7 +27,11 @@ export class RegistryFindings {
   place({ object, field }: ListedScope, at: ListedScope): string {
     if (object === at.object) return field;
     const discreet = [object, at.object].some((each) => this.wordingFor(each).discreet);
-    return discreet ? `another ${object.kind}` : `${object.kind} ${shellQuote(object.name)}`;
+    if (discreet) return `another ${object.kind}`;
+    const isNamedForItsPlace = this.wordingFor(object).prefix === object.name;
+    return isNamedForItsPlace
+      ? `the ${object.kind} in ${object.name}`
+      : `${object.kind} ${shellQuote(object.name)}`;
   }
 
   #reporter(severity: 'error' | 'warning'): Report {
