@@ -6,13 +6,16 @@ import { machineConfigurations } from '../kinds/machine-configurations.ts';
 import { nodes } from '../kinds/nodes.ts';
 import { pools, type Pool } from '../kinds/pools.ts';
 import { CannotTell, unlessCannotTell } from '../kube/cannot-tell.ts';
+import { groupBy } from '../kube/group-by.ts';
 import { memoize } from '../kube/memoize.ts';
+import type { GeneratedConfig } from '../mco/generated/generated-config.ts';
+import { ROLE_LABEL } from '../mco/names.ts';
 import { shellQuote } from '../text/escape.ts';
 import type { Change } from '../view/overlay.ts';
 import { REGISTRY_READS } from '../view/registries.ts';
 import { versionsOf } from '../view/versions.ts';
 import type { View } from '../view/view.ts';
-import { generate } from './generated.ts';
+import { generate, POOL_SCOPED } from './generated.ts';
 import { readPoolMembers, selectOtherNodes } from './members.ts';
 import { unchangedPlan, planPool, type PartialPlan } from './plan-pool.ts';
 import type { Planning, PlanOptions, Sides } from './planning.ts';
@@ -93,7 +96,7 @@ async function planEach(planning: Planning): Promise<PoolPlan[]> {
       const plan = await planAndConfirm(pool, planning).catch((thrown: unknown) =>
         asUnknown(unchangedPlan(pool, planning), thrown),
       );
-      const cannotTell = unplaced ?? unseenBacklog(pool, planning);
+      const cannotTell = unplaced ?? unseenBacklog(pool, planning) ?? unseenOrder(by, planning);
       const mayBeMore = cannotTell && plan.outcome !== 'reboot' && plan.outcome !== 'blocked';
       return withReachedBy(mayBeMore ? asUnknown(plan, cannotTell) : plan, by);
     });
@@ -134,6 +137,29 @@ function unseenBacklog(pool: Pool, { options, pools }: Planning): CannotTell | u
   return new CannotTell(
     `what unpausing pool ${shellQuote(pool.name)} lets through needs --live or --from`,
   );
+}
+
+/** Of two configs for one pool, the one that was created later wins. Manifests do not show which. */
+function unseenOrder(
+  by: readonly Change[],
+  { options, generated }: Planning,
+): CannotTell | undefined {
+  if (options.source !== 'manifests') return undefined;
+  for (const [generator, kind] of POOL_SCOPED) {
+    const edited = by.filter(
+      (change) => change.kind === kind && change.operation !== 'CREATE' && !isReapplied(change),
+    );
+    const isEdited = ({ from }: GeneratedConfig): boolean =>
+      edited.some(({ object }) => from.some(({ name }) => name === object.metadata.name));
+    const perPool = groupBy(
+      generated.get(generator)?.before ?? [],
+      ({ labels }) => labels[ROLE_LABEL] ?? '',
+    );
+    if (perPool.some((configs) => configs.length > 1 && configs.some(isEdited))) {
+      return new CannotTell(`which of a pool's ${kind.kind}s wins needs --live or --from`);
+    }
+  }
+  return undefined;
 }
 
 function asUnknown(plan: PartialPlan, thrown: unknown): PartialPlan {

@@ -4,7 +4,10 @@ import type { PoolPlan } from '../planner/pool-plan.ts';
 import { shellQuote } from '../text/escape.ts';
 import { count, listing } from '../text/phrases.ts';
 import { error, warning, type Finding } from './finding.ts';
-import type { Rule } from './rule.ts';
+import { kubeletConfigInvalid } from './kubelet-config-invalid.ts';
+import { registryConfigInvalid } from './registry-config-invalid.ts';
+import type { ReviewContext, Rule } from './rule.ts';
+import { runtimeConfigInvalid } from './runtime-config-invalid.ts';
 import { NODE_POOL_READS, NODE_POOL_WRITES, nodePoolChanges } from './shared/node-pool-changes.ts';
 import { planNodePool } from './shared/node-pool-plan.ts';
 import { OPERATOR_READS } from './validation/node-pool/config.ts';
@@ -29,6 +32,7 @@ export const nodePoolRollout: Rule = {
     const changes = (await nodePoolChanges(context)).filter(
       ({ before, after: { pool } }) => before && pool.nodes > 0 && pool.strategy !== 'None',
     );
+    if (changes.length === 0 || (await isRefusedByMco(context))) return [];
     const planned = await Promise.all(
       changes.map(async (change) => ({
         pool: change.after.pool,
@@ -53,6 +57,13 @@ export const nodePoolRollout: Rule = {
     return [...rollouts, ...planned.flatMap(({ plan }) => cannotUpdateInPlace(plan))];
   },
 };
+
+/** A NodePool gets no new config while one of these finds an error in its ConfigMaps. */
+async function isRefusedByMco(context: ReviewContext): Promise<boolean> {
+  const rules = [kubeletConfigInvalid, runtimeConfigInvalid, registryConfigInvalid];
+  const found = await Promise.all(rules.map(async (rule) => (await rule.review?.(context)) ?? []));
+  return found.flat().some(({ severity }) => severity === 'error');
+}
 
 /** It only warns, because what the nodes run cannot be seen from the management cluster. */
 function cannotUpdateInPlace({ name, irreconcilable = [] }: PoolPlan): Finding[] {

@@ -1,6 +1,7 @@
 import { machineConfigNodes } from '../kinds/machine-config-nodes.ts';
 import { FINALIZER, hasFinalizer, machineConfigs } from '../kinds/machine-configs.ts';
 import { nodeMetadata } from '../kinds/nodes.ts';
+import { isRenderedConfig } from '../mco/names.ts';
 import { shellQuote } from '../text/escape.ts';
 import { listing, named } from '../text/phrases.ts';
 import { describeReferrers, readReferences, REFERRER_KINDS } from '../view/referrers.ts';
@@ -30,7 +31,10 @@ export const renderedConfigInUse: Rule = {
   guardsDelete: true,
 
   async review(context) {
-    const { name } = context.change.object.metadata;
+    const { metadata } = context.change.object;
+    const { name } = metadata;
+    // Only a Node that was annotated by hand names an input, which manifests could never show.
+    if (context.source === 'manifests' && !isRenderedConfig(metadata)) return [];
     const referrers = await referrersOfDeleted(context);
     // These copies never block a delete, so being unable to read them must not either.
     if (referrers.length === 0) return staleCopies(context.before, name).catch(asCannotTell);

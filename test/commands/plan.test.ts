@@ -34,8 +34,64 @@ describe('with only manifests', () => {
     o.ignition({ storage: { directories: [{ path: '/etc/d' }] } }),
   );
   const infra = p.labelledPool('infra');
+  const rival = o.withMetadata(p.withSpec(kubelet, { kubeletConfig: { podPidsLimit: 8192 } }), {
+    name: 'z',
+  });
+  const inPolicy = (objectDefinition, spec = { remediationAction: 'enforce' }) => ({
+    apiVersion: 'policy.open-cluster-management.io/v1',
+    kind: 'Policy',
+    metadata: { name: 'nodes' },
+    spec: { ...spec, templates: [{ complianceType: 'musthave', objectDefinition }] },
+  });
+  const inform = { remediationAction: 'inform' };
+  const pausing = (paused) =>
+    inPolicy({ ...infra, metadata: { name: 'worker' }, spec: { paused } });
 
   test.each([
+    [
+      'a policy that comes to be enforced',
+      { apply: [inPolicy(chrony('a'))], base: [inPolicy(chrony('a'), inform)] },
+      { worker: 'reboot' },
+    ],
+    [
+      'a policy that is enabled',
+      { apply: [inPolicy(chrony('a'))], base: [inPolicy(chrony('a'), { disabled: true })] },
+      { worker: 'reboot' },
+    ],
+    [
+      'a policy that goes on informing',
+      { apply: [inPolicy(chrony('a'), inform)], base: [inPolicy(chrony('a'), inform)] },
+      { worker: 'unchanged' },
+    ],
+    [
+      'an unpause in a policy',
+      { apply: [pausing(false)], base: [pausing(true)] },
+      { worker: 'unknown' },
+    ],
+    [
+      'an edit to one of two KubeletConfigs, either of which may win',
+      {
+        apply: [p.withSpec(kubelet, { kubeletConfig: { maxPods: 9 } }), rival],
+        base: [kubelet, rival],
+      },
+      { worker: 'unknown' },
+    ],
+    [
+      'both as they were',
+      { apply: [kubelet, rival], base: [kubelet, rival] },
+      { worker: 'unchanged' },
+    ],
+    [
+      'a role for a Node that is not in sight',
+      {
+        apply: [
+          infra,
+          o.withMetadata(o.node('a'), { labels: { 'node-role.kubernetes.io/infra': '' } }),
+        ],
+        base: [infra],
+      },
+      { infra: 'unknown', master: 'unknown', worker: 'unknown' },
+    ],
     ['a new file', { apply: [chrony('a', '50-a', 'master')] }, { master: 'reboot' }],
     ['a deleted file', { apply: [chrony('a')], delete: true }, { worker: 'reboot' }],
     [
@@ -373,6 +429,14 @@ describe('NodePools', () => {
     expect((await planOf(input)).outcomes).toEqual({ shop: outcome });
   });
 
+  test('a config that MCO refuses is not said to roll', async () => {
+    const { report } = await planOf({
+      cluster: [pool(), time],
+      apply: [o.payload('time', refused)],
+    });
+    expect(report.findings.map(({ rule }) => rule)).toEqual(['kubelet-config-invalid']);
+  });
+
   test.each([
     [1, 'scaling down to 1 drains and deletes 2 nodes'],
     [5, ''],
@@ -520,6 +584,14 @@ describe('--diff', () => {
       o.ignition({ passwd: { users: [{ name: 'core', passwordHash: 'hunter2' }] } }),
     ],
     ['a hash in a file', o.withFiles(p.text('/etc/a', `echo 'core:${hash}' | chpasswd -e`))],
+    [
+      'an escaped hash',
+      o.withFiles(p.text('/etc/a', `usermod -p "${hash.replaceAll('$', '\\$')}"`)),
+    ],
+    [
+      'the pull secret in base64',
+      o.withFiles(p.text('/etc/a', `echo ${btoa('{"auths": {"r": {"auth": "hunter2"}}}')}`)),
+    ],
     [
       'a hash in a unit',
       o.ignition({

@@ -26,7 +26,7 @@ interface Side {
 /** Registry credentials and private keys, wherever they are written. */
 const CREDENTIALS = /\bauths\\?["']\s*:|\bauth\\?["']\s*:\s*\\?["']|PRIVATE KEY-----/;
 const PASSWORD_HASH =
-  /\$(?:1|2[abxy]?|5|6|7|g?y|apr1|sha1|argon2\w+)\$[\w./$=,+\\-]{4,}|grub\.pbkdf2\.[\w.]+|\{S?SHA\}\S+/g;
+  /\$(?:1|2[abxy]?|5|6|7|g?y|apr1|sha1|argon2\w+)\\*\$[\w./$=,+\\-]{4,}|grub\.pbkdf2\.[\w.]+|\{S?SHA\}\S+/g;
 const SECRET_FILES = /pull-secret|^\/etc\/g?shadow-?$|\/auth\.json$|\/\.docker\/config\.json$/;
 const GENERATED = 'MCO generates this file. Most of what comes from its template is left out.';
 const MAX_EDITS = 5000;
@@ -54,7 +54,7 @@ export async function contentDiff(
     sides.map(async (side) => (isTemplate(side.config) ? '' : textOf(change, side))),
   );
   const isSecret = change.name === PULL_SECRET || SECRET_FILES.test(change.name);
-  if (isSecret || CREDENTIALS.test(was) || CREDENTIALS.test(is)) {
+  if (isSecret || holdsCredentials(was) || holdsCredentials(is)) {
     return ['The contents are not shown, because they hold credentials.'];
   }
   const patch = structuredPatch('', '', was, is, '', '', { context: 3, maxEditLength: MAX_EDITS });
@@ -66,6 +66,13 @@ export async function contentDiff(
     ...lines.map((line) => line.replace(PASSWORD_HASH, '(password hash)')),
   ]);
   return [...(partial ? [GENERATED] : settingChanges(change, sides)), ...lines];
+}
+
+/** A script often carries them in base64. */
+function holdsCredentials(text: string): boolean {
+  const runs = text.match(/[A-Za-z\d+/]{24,}/g) ?? [];
+  const decoded = runs.map((run) => Buffer.from(run, 'base64').toString());
+  return [text, ...decoded].some((each) => CREDENTIALS.test(each));
 }
 
 function writerOf(change: ConfigChange, config: RenderedConfig): DigestedConfig | undefined {

@@ -44,6 +44,8 @@ const BLOCKING_RULES = [
   'registry-config-invalid',
 ];
 
+const MORE_NODE_POOLS = 'This may also roll NodePools that are not listed. See "Not checked".';
+
 /** What a run's changes do to each pool and NodePool. What is not known is added to its report. */
 export async function plan(run: Run, options: { diff?: boolean | undefined } = {}): Promise<Plan> {
   const { report, unplanned } = run;
@@ -51,7 +53,7 @@ export async function plan(run: Run, options: { diff?: boolean | undefined } = {
   const all = withRefusedObjects([...(await machineConfigPools(run)), ...hosted.plans], run);
   const plans = unplanned.length > 0 ? await asIncomplete(all, run) : all;
   for (const cause of [
-    ...unplanned,
+    ...unplanned.filter((each) => !report.failures.has(`cannot read ${each}`)),
     ...hosted.unplanned,
     ...plans.flatMap(({ notChecked }) => notChecked),
     ...(await assumptions(plans, run)),
@@ -70,7 +72,11 @@ export async function plan(run: Run, options: { diff?: boolean | undefined } = {
     return { ...pool, changes: await Promise.all(shown) };
   });
   const complete = unplanned.length + hosted.unplanned.length === 0;
-  return { pools: await Promise.all(pools), notes: notesOn(plans, run.context), complete };
+  const notes = [
+    ...(hosted.unplanned.length > 0 && plans.length > 0 ? [MORE_NODE_POOLS] : []),
+    ...notesOn(plans, run.context),
+  ];
+  return { pools: await Promise.all(pools), notes, complete };
 }
 
 async function machineConfigPools(run: Run): Promise<PoolPlan[]> {
