@@ -57,7 +57,7 @@ function describeArchived({ copy, others, isOutdated }: Archived): string[] {
 }
 
 function describeComparison(comparison: Comparison): string[] {
-  const { changes, identical, isCurrent, files } = comparison;
+  const { changes, identical, isCurrent, counts } = comparison;
   const other = `${shellQuote(comparison.with)}, the pool's ${isCurrent ? 'current' : 'newest other'} config`;
   if (identical) return [`The copy has the same contents as ${other}.`];
   if (changes.length === 0) {
@@ -73,9 +73,10 @@ function describeComparison(comparison: Comparison): string[] {
   const lines = [
     listing(`Compared with ${other}:`, aligned(rows).split('\n'), MAX_DIFFERENCES_SHOWN),
   ];
-  if (files.inCopy * 2 >= files.inOther) return lines;
+  const few = counts.find(({ inCopy, inOther }) => inCopy * 2 < inOther);
+  if (!few) return lines;
   const warning =
-    `Warning: the copy has ${count(files.inCopy, 'file')} where that config has ${files.inOther}, so it may have been cut down. ` +
-    'A node that moves to it deletes the files that it lacks.';
+    `Warning: the copy has ${count(few.inCopy, few.noun)} where that config has ${few.inOther}, so it may have been cut down. ` +
+    `A node that moves to it deletes the ${few.noun}s that it lacks.`;
   return [...lines, colour.yellow(warning)];
 }

@@ -14,11 +14,14 @@ const HEADINGS = {
 };
 
 export function describeStatus(status: Status, now: Date): string {
-  const { unreadable, overrides, archived, notChecked } = status;
+  const { unreadable, relaxed, archived, notChecked } = status;
+  const overrides = status.overrides ?? [];
   return [
     headline(status, now),
     unreadable.length > 0 &&
       `It cannot read ${printable(unreadable.join(', '))}, so the rules that need them cannot check anything. Its log says why.`,
+    relaxed.length > 0 &&
+      `These rules are set to warn or are off: ${printable(relaxed.join(', '))}.`,
     ...describeDecisions(status, now),
     describeOverrides(
       overrides.filter(({ until }) => until === null),

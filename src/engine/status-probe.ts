@@ -23,6 +23,8 @@ const answerShape = v.object({
   certificateExpires: v.pipe(v.string(), v.isoTimestamp()),
   /** The kinds whose informers are failing. */
   unreadable: v.array(v.string()),
+  /** The rules that would deny by default, and are set to warn or are off. */
+  relaxed: v.array(v.string()),
 });
 
 export type ProbeAnswer = v.InferOutput<typeof answerShape>;

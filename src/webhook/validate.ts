@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import { CANNOT_TELL } from '../engine/judge.ts';
-import type { Policy } from '../engine/policy.ts';
+import { actionOf, type Policy } from '../engine/policy.ts';
 import { review, type Decision, type Request } from '../engine/review.ts';
 import { encodeProbeAnswer, isStatusProbe } from '../engine/status-probe.ts';
 import { quote } from '../text/escape.ts';
@@ -52,6 +52,11 @@ export class Validator {
       unreadable: cluster.informers
         .filter(({ state }) => state.health === 'failing')
         .map(({ kind }) => kind.id),
+      relaxed: policy.rules
+        .filter(
+          (rule) => rule.review && rule.action === 'deny' && actionOf(policy, rule) !== 'deny',
+        )
+        .map(({ id }) => id),
     });
     return { allowed: false, status: { code: 403, reason: 'Forbidden', message } };
   }

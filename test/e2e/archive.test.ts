@@ -278,6 +278,7 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
     await eventually(() => status(platform)).toMatchObject({
       guarding: true,
       mode: 'enforce',
+      relaxed: expect.arrayContaining(['rendered-config-in-use']),
       since: expect.any(String),
     });
   });
@@ -315,6 +316,8 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
       guarding: false,
       cause: expect.stringContaining('differ in their caBundle'),
     });
+    await cluster.patch(VALIDATING, { webhooks: webhooks.slice(0, -1) });
+    expect((await status()).cause).toContain(`lost its entry ${webhooks.at(-1).name}`);
     await cluster.patch(VALIDATING, { webhooks });
   });
 
@@ -339,6 +342,7 @@ describeLiveWith('helm')('the archive and status, as the chart installs them in 
     const definition = crds().find((crd) => nameOf(crd) === `machineconfigs.${o.MCO}`);
     expectOk(await cluster.kubectl('delete', 'crd', nameOf(definition)));
     expectOneLineFailure(await cli(['restore', nameOf(current)]), 'no MachineConfig CRD');
+    expect((await cli(['audit'])).stdout).toContain('The MachineConfig CRD is gone too');
     await installCrds(cluster.plane.api, [definition]);
     await expectRestored(current);
   });

@@ -12,11 +12,16 @@ export interface Comparison extends ConfigDiff {
   readonly with: string;
   /** Otherwise the pool's current config is lost too, and this is its newest other one. */
   readonly isCurrent: boolean;
-  readonly files: { readonly inCopy: number; readonly inOther: number };
+  /** How many files and units each has. */
+  readonly counts: readonly { noun: string; inCopy: number; inOther: number }[];
 }
 
 /** Releases differ in how they merge several configs, and here there is only one. */
 const ANY_RELEASE = 420;
+const COUNTED = [
+  ['file', 'storage.files'],
+  ['unit', 'systemd.units'],
+] as const;
 
 /** How the copy differs from the config of its pool. Rejects with CannotTell if there is none. */
 export async function compare(
@@ -41,10 +46,11 @@ export async function compare(
     ...diffConfigs(before, after),
     with: name,
     isCurrent: current.includes(name),
-    files: {
-      inCopy: after.entries['storage.files'].size,
-      inOther: before.entries['storage.files'].size,
-    },
+    counts: COUNTED.map(([noun, section]) => ({
+      noun,
+      inCopy: after.entries[section].size,
+      inOther: before.entries[section].size,
+    })),
   };
 }
 

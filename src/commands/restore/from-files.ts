@@ -54,7 +54,8 @@ export async function fromDump(
 function withoutChatter(text: string): string {
   const [start, end] = [text.search(/^\{/m), text.lastIndexOf('}') + 1];
   const around = `${text.slice(0, start)}\n${text.slice(end)}`;
-  return start >= 0 && DEBUG_CHATTER.test(around) ? text.slice(start, end) : text;
+  if (!DEBUG_CHATTER.test(start >= 0 ? around : text)) return text;
+  return start >= 0 ? text.slice(start, end) : '';
 }
 
 function machineConfigsIn(text: string): KubeObject[] {
@@ -73,7 +74,7 @@ function choose(configs: readonly KubeObject[], name: string | undefined): KubeO
   );
   if (first && !second) return first;
   const holds = `it holds ${count(configs.length, 'MachineConfig')}`;
-  if (configs.length === 0) throw new Error(holds);
+  if (configs.length === 0) throw new Error(`${holds}. If it came from a node, try another`);
   if (name === undefined) throw new Error(`${holds}, so name the one to restore`);
   if (second) throw new Error(`it holds ${shellQuote(name)} more than once`);
   throw new Error(

@@ -79,7 +79,10 @@ async function create(
 function whyNotCreated(error: unknown): string {
   if (hasStatus(error, 404)) return 'the cluster has no MachineConfig CRD. Install it again first';
   // This may quote the copy, which the admin has read anyway.
-  if (hasStatus(error, 400, 422)) return shorten(error.message, 300);
+  if (hasStatus(error, 400, 403, 405, 422)) return shorten(error.message, 300);
   if (!hasStatus(error, 409)) return describeFailure(error);
+  if (error.message.includes('being deleted')) {
+    return 'it was deleted, but a finalizer keeps it. Nodes can still read it, so there is nothing to restore yet';
+  }
   return 'it exists, and restore never overwrites. If the copy came from a node, that node may already hold its next config';
 }

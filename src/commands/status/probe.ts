@@ -19,7 +19,9 @@ interface Probed {
 const CONFIGURATION =
   '/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/poolguard';
 const PROBED_ENTRY = 'configmaps.poolguard.dev';
-const DELETES_ENTRY = 'deletes.poolguard.dev';
+const ENTRIES = ['deletes', 'configs', 'configmaps', 'nodes'].map(
+  (name) => `${name}.poolguard.dev`,
+);
 
 const configurationShape = v.object({
   webhooks: list(
@@ -77,9 +79,7 @@ function flawIn(entries: readonly WebhookEntry[], namespace: string): string | u
   if (entries.length === 0) {
     return `there is no ValidatingWebhookConfiguration poolguard, so it is switched off or not installed. If it is installed, ${repair}`;
   }
-  const missing = [DELETES_ENTRY, PROBED_ENTRY].find(
-    (name) => !entries.some((each) => each.name === name),
-  );
+  const missing = ENTRIES.find((name) => !entries.some((each) => each.name === name));
   if (missing) {
     return `the webhook configuration has lost its entry ${missing}. To get it back, ${repair}`;
   }

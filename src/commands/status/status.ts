@@ -27,12 +27,14 @@ export interface Status {
   readonly certificateExpires: string | null;
   /** The kinds that the replica which answered cannot read. */
   readonly unreadable: readonly string[];
+  /** The rules that would deny by default, and are set not to. */
+  readonly relaxed: readonly string[];
   readonly decisions: readonly Tally[] | null;
   /** How many writes came to each outcome. */
   readonly writes: History['writes'];
   /** Older decisions that made room for these. */
   readonly dropped: number;
-  readonly overrides: readonly ActiveOverride[];
+  readonly overrides: readonly ActiveOverride[] | null;
   readonly archived: readonly string[] | null;
   readonly notChecked: readonly string[];
 }
@@ -73,10 +75,11 @@ export async function status(api: ApiClient, namespace: string, now: Date): Prom
     replicas,
     certificateExpires: answer?.certificateExpires ?? null,
     unreadable: answer?.unreadable ?? [],
+    relaxed: answer?.relaxed ?? [],
     decisions: history?.decisions ?? null,
     writes: history?.writes ?? {},
     dropped: history?.dropped ?? 0,
-    overrides: overrides.flatMap((each) => each ?? []),
+    overrides: overrides.some(Boolean) ? overrides.flatMap((each) => each ?? []) : null,
     archived: copies && archivedConfigs(copies),
     notChecked: notChecked.sort(),
   };
