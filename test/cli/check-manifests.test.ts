@@ -249,6 +249,11 @@ describe('a placeholder', () => {
     expect(totals).toMatch(/^Nothing was checked.*; 1 file not checked\.$/);
   });
 
+  test('of SOPS comes with a field of its own', async () => {
+    const encrypted = `${text.replace('data:,hunter2', 'ENC[AES256_GCM,data:a]')}sops: {}\n`;
+    expect((await check(encrypted)).findings).toEqual([]);
+  });
+
   test('hides no fault in another field', async () => {
     expect((await check(toYaml(bad).replace('role: worker', () => 'role: $mcp'))).errors).toEqual(
       READ_ONLY,

@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { ContentsDecoder } from '../../src/mco/ignition/file-contents.ts';
 import { convertIgnition, parseIgnition } from '../../src/mco/ignition/read.ts';
-import { certaintyOf, parseRelease, since } from '../../src/mco/releases.ts';
+import { certaintyOf, since } from '../../src/mco/releases.ts';
 
 const read = (version, sections) =>
   convertIgnition(parseIgnition({ ignition: { version }, ...sections })).config;

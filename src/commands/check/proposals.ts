@@ -59,7 +59,8 @@ export function propose(manifest: Manifest, namespace: string): Proposal {
   const unfilled = isTemplate
     ? { file, line, reason: howToRender(file), failsRun: false }
     : undefined;
-  const refusals = isOurs && intent !== 'delete' ? refusedByApiServer(kind, document) : [];
+  const isApplied = isOurs && intent !== 'delete' && !(isTemplate && 'sops' in document);
+  const refusals = isApplied ? refusedByApiServer(kind, document) : [];
   try {
     if (kind === machineConfigurations) assertValidPolicies(document);
     const metadata = { ...(isRecord(document.metadata) && document.metadata), ...ref };

@@ -118,7 +118,7 @@ async function inspect(
     }
     return lostSettingsAmong(rule.generator, configs, all, rule.settingsByFile)
       .filter(({ winner, loser }) => loser === config.name || (before && winner === config.name))
-      .map((override) => lostSettingsFinding(config, override));
+      .map((override) => lostSettingsFinding(config, override, hasCluster));
   };
   const placed = await inspectPlace().catch(asCannotTell);
   const inCluster = hasCluster && (await rule.inspectInCluster?.(config, view).catch(asCannotTell));

@@ -60,12 +60,15 @@ export function refuseOneTooMany({ kind }: PoolScopedConfig, refusals: Refusals)
 export function lostSettingsFinding(
   { kind, name: subject }: PoolScopedConfig,
   { winner, loser, settings, pools }: LostSettings,
+  knowsOrder: boolean,
 ): Finding {
   const [where, what] = [named('MachineConfigPool', pools), sample(settings, shellQuote)];
   const message =
     subject === winner
       ? `It replaces settings of ${kind} ${shellQuote(loser)} in ${where}, which then have no effect: ${what}.`
       : `${kind} ${shellQuote(winner)} replaces settings of this one in ${where}, so they have no effect: ${what}.`;
-  const remedy = `MCO takes each file whole from the last ${kind} that writes it. Put all that you need in ${shellQuote(winner)}.`;
+  const remedy = knowsOrder
+    ? `MCO takes each file whole from the last ${kind} that writes it. Put all that you need in ${shellQuote(winner)}.`
+    : `MCO takes each file whole from the ${kind} that was created last, which may be either. Merge the two into one.`;
   return { ...warning(message, remedy), field: 'spec' };
 }
