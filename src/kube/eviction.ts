@@ -28,6 +28,7 @@ export interface PodDisruptionBudget {
   /** Its status describes an older spec. */
   readonly stale: boolean;
   readonly disruptionsAllowed: number;
+  readonly allowsNoneSince: Date | undefined;
   readonly currentHealthy: number;
   readonly desiredHealthy: number;
   readonly expectedPods: number;
@@ -43,6 +44,8 @@ export interface Refusal {
 }
 
 const STATIC_POD = 'kubernetes.io/config.mirror';
+/** KubeVirt's hold a VM until it has migrated, and Rook's hold the other zones until Ceph has healed. */
+const LIFTED_BY_OPERATOR = /^(kubevirt-disruption-budget|rook-ceph-osd)-/;
 const PHASES_WITHOUT_BUDGET = ['Pending', 'Succeeded', 'Failed'];
 
 const podShape = v.object({
@@ -82,12 +85,16 @@ const budgetShape = v.object({
     currentHealthy: amount,
     desiredHealthy: amount,
     expectedPods: amount,
+    conditions,
   }),
 });
 
 export function readBudget(object: KubeObject): PodDisruptionBudget {
   const { spec, status } = read(budgetShape, object, 'a PodDisruptionBudget');
-  const { observedGeneration, ...counts } = status;
+  const { observedGeneration, conditions: reported, ...counts } = status;
+  const usedUp = reported.find(
+    (each) => each.type === 'DisruptionAllowed' && each.status === 'False',
+  );
   return {
     namespace: object.metadata.namespace,
     name: object.metadata.name,
@@ -96,6 +103,7 @@ export function readBudget(object: KubeObject): PodDisruptionBudget {
     maxUnavailable: spec.maxUnavailable ?? undefined,
     alwaysEvictsUnready: spec.unhealthyPodEvictionPolicy === 'AlwaysAllow',
     stale: observedGeneration < object.metadata.generation,
+    allowsNoneSince: usedUp && parseTime(usedUp.lastTransitionTime),
     ...counts,
   };
 }
@@ -113,7 +121,8 @@ export function refusalOf(pod: Pod, all: readonly PodDisruptionBudget[]): Refusa
 
 /** Whether it would allow no eviction even with every pod healthy. */
 export function neverAllows(budget: PodDisruptionBudget): boolean {
-  const { minAvailable, maxUnavailable, expectedPods } = budget;
+  const { name, minAvailable, maxUnavailable, expectedPods } = budget;
+  if (LIFTED_BY_OPERATOR.test(name)) return false;
   // Percentages round up, so any share above none lets one pod go.
   if (maxUnavailable !== undefined) return parseInt(String(maxUnavailable)) === 0;
   if (minAvailable === '100%') return true;

@@ -19,8 +19,8 @@ const SIGNS = {
   'config-not-found': /"(rendered-[\w.-]+)" not found|bootstrap generated MC (rendered-[\w.-]*\w)/,
   drain: /failed to drain node|while attempting to drain node/i,
   'os-not-booted': /expected target osImageURL/,
-  'kernel-arguments':
-    /missing expected kernel arguments|rpm-ostree kargs|failed (adding|deleting) karg/,
+  'kernel-arguments': /missing expected kernel arguments/,
+  'kernel-arguments-refused': /rpm-ostree kargs|failed (adding|deleting) karg/,
   'changed-file': /(content|mode) mismatch for file|could not stat file/,
   'changed-unit': /expected enabled=|invalid unit masked setting/,
   'disk-full': /no space left on device|min-free-space|disk quota exceeded/i,
@@ -28,7 +28,7 @@ const SIGNS = {
     /failed decoding (TOML|Data URL)|could(n't| not) decode file|parsing (old|new) Ignition config|failed to parse (Ignition|MachineConfig)/,
   irreconcilable: /can't reconcile config|not reconcilable|refusing to modify FIPS/,
   'image-pull':
-    /error pulling|(podman|skopeo) (pull|inspect)|pinging container registry|(reading|fetching) manifest|manifest unknown|initializing source|unauthorized|authentication required|(failed to update OS|rpm-ostree rebase).*(x509:|no such host|dial tcp)/is,
+    /error pulling|(podman|skopeo) (pull|inspect)|pinging container registry|(reading|fetching) (manifest|blob)|OpenImage: remote error|manifest unknown|initializing source|unauthorized: |authentication required|(failed to update OS|rpm-ostree rebase).*(x509:|no such host|dial tcp)/is,
   extensions:
     /invalid extensions found|extension package|for extensions|applying extensions|extension "[^"]*" (has no|verification)|Packages not found|rpm-ostree.*--install/s,
   'os-update':
@@ -40,7 +40,7 @@ const SIGNS = {
   'disruption-policy': /NodeDisruptionPolic|MachineConfiguration\/cluster/,
   'file-owner': /failed to retrieve (file ownership|UserID|GroupID)/,
   'unwritable-path':
-    /not a directory|is a directory|file exists|file name too long|operation not permitted|failed to create directory|creating orig file/i,
+    /not a directory|is a directory|file exists|file name too long|operation not permitted|resource busy|(open|mkdir|rename) \/.*permission denied|failed to create directory|creating orig file/i,
   drift: /unexpected on-disk state|disk validation failed/,
 } as const;
 

@@ -5,7 +5,7 @@ import { isTrue, type Condition } from '../kube/shape.ts';
 export function poolFailures({ conditions }: Pool): Condition[] {
   return conditions.filter(({ type, status, message }) =>
     type === 'Updating'
-      ? message.includes('build failure')
+      ? /build (failure|being interrupted)/.test(message)
       : status === 'True' && /Degraded$|^Build(Failed|Interrupted)$/.test(type),
   );
 }

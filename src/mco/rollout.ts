@@ -66,8 +66,16 @@ export function rolloutOf(pool: Pool, members: readonly Node[], now: Date): Roll
     ? members.filter(({ currentConfig }) => currentConfig && currentConfig !== pool.statusConfig)
     : undefined;
   const rounds = Math.ceil((moved?.length ?? updated) / Math.max(budget, 1));
-  const progressed = started && lastProgress(started, moved ?? [], rounds);
+  const estimate = started && lastProgress(started, moved ?? [], rounds);
+  // Once the first hour is over, an estimate that lies ahead could hide a stall.
+  const isGuess = estimate && estimate > now && (since(started) ?? 0) >= STEP_LIMIT_MS;
+  const progressed = isGuess ? undefined : estimate;
   const idle = members.filter((node) => !isDegraded(node) && !isUpdating(node));
+  // A node that goes out of service makes its pool Updating too, long before any update.
+  const startedEarly = idle.some((node) => {
+    const apart = (since(unavailableSince(node)) ?? Infinity) - (since(started) ?? 0);
+    return !isAvailable(node) && Math.abs(apart) < MINUTE_MS;
+  });
 
   return {
     pool,
@@ -81,10 +89,7 @@ export function rolloutOf(pool: Pool, members: readonly Node[], now: Date): Roll
     updatingForMs: since(started),
     quietForMs: since(progressed),
     degraded: members.filter(isDegraded),
-    updates: members.filter(isUpdating).map((node) => {
-      const step = stepOf(node);
-      return { node, step, elapsedMs: since(startOfStep(node, step) ?? progressed) };
-    }),
+    updates: updatesOf(members, now, startedEarly && rounds === 0 ? undefined : progressed),
     outOfService: idle.filter(
       (node) =>
         !isAvailable(node) && (since(unavailableSince(node) ?? started) ?? Infinity) >= GRACE_MS,
@@ -93,6 +98,15 @@ export function rolloutOf(pool: Pool, members: readonly Node[], now: Date): Roll
       (node) => node.currentConfig && !isUpdated(node, pool) && isAvailable(node),
     ),
   };
+}
+
+/** @param progressed Stands in where a node does not show when its step began. */
+export function updatesOf(members: readonly Node[], now: Date, progressed?: Date): Update[] {
+  return members.filter(isUpdating).map((node) => {
+    const step = stepOf(node);
+    const began = startOfStep(node, step) ?? progressed;
+    return { node, step, elapsedMs: began && now.getTime() - began.getTime() };
+  });
 }
 
 export function isOverdue({ elapsedMs = 0 }: Update): boolean {

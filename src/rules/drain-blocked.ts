@@ -1,8 +1,11 @@
+import { isHosted } from '../hypershift/hosted-node.ts';
 import { infrastructures } from '../kinds/infrastructures.ts';
+import { nodes as allNodes } from '../kinds/nodes.ts';
 import { unlessCannotTell } from '../kube/cannot-tell.ts';
 import { podDisruptionBudgets } from '../kinds/pod-disruption-budgets.ts';
 import { neverAllows, refusalOf, type PodDisruptionBudget } from '../kube/eviction.ts';
 import { groupBy } from '../kube/group-by.ts';
+import { STEP_LIMIT_MS } from '../mco/rollout.ts';
 import { named } from '../text/phrases.ts';
 import type { View } from '../view/view.ts';
 import { budgetsOfUnseenPods, podsIn, podsOn } from './audit/pods.ts';
@@ -21,7 +24,7 @@ export const drainBlocked: Rule = {
     summary: 'In `plan` and `audit --upgrade-to`, a pod that a coming drain can never evict',
     prevents:
       'MCO never bypasses a PodDisruptionBudget, so one that allows nothing stops the pool at that ' +
-      "pod's node. So do two budgets on one pod. A budget that is only used up for now passes.",
+      "pod's node. So do two budgets on one pod. A budget that is used up passes, unless that has lasted an hour.",
     example: 'poolguard audit --upgrade-to 4.20',
     wayOut: 'Add a replica, or relax the budget, before the nodes are drained.',
   },
@@ -31,11 +34,8 @@ export const drainBlocked: Rule = {
   async audit(view, context) {
     if (context.upgradeTo === undefined || (await isSingleNode(view))) return [];
     const rollouts = await readRollouts(view, context.now);
-    return drainBlockers(
-      view,
-      rollouts.flatMap(({ members }) => members),
-      context,
-    );
+    const hosted = (await unlessCannotTell(view.list(allNodes)))?.list().filter(isHosted) ?? [];
+    return drainBlockers(view, [...rollouts.flatMap(({ members }) => members), ...hosted], context);
   },
 };
 
@@ -48,14 +48,18 @@ export async function drainBlockers(
   if (nodes.length === 0) return [];
   const unseen = (await budgetsOfUnseenPods(view, context)).map(unseenBlockage);
   return [
-    ...(await findBlockers(view, nodes).catch(asCannotTell)),
+    ...(await findBlockers(view, nodes, context.now).catch(asCannotTell)),
     ...unseen.map(({ budget, message, remedy }) => ({ ...error(message, remedy), object: budget })),
   ];
 }
 
-async function findBlockers(view: View, nodes: readonly { name: string }[]): Promise<Finding[]> {
+async function findBlockers(
+  view: View,
+  nodes: readonly { name: string }[],
+  now: Date,
+): Promise<Finding[]> {
   const budgets = (await view.list(podDisruptionBudgets)).list();
-  const namespaces = suspectNamespaces(budgets);
+  const namespaces = suspectNamespaces(budgets, now);
   if (namespaces.length === 0) return [];
 
   const draining = new Set(nodes.map(({ name }) => name));
@@ -65,12 +69,19 @@ async function findBlockers(view: View, nodes: readonly { name: string }[]): Pro
   const refusals = pods
     .filter(({ nodeName }) => draining.has(nodeName))
     .flatMap((pod) => refusalOf(pod, budgets) ?? [])
-    .filter(({ permanent }) => permanent);
+    .filter(({ permanent, budgets: [budget] }) => permanent || isLongUsedUp(budget, now));
   return blockagesOf(refusals).map(({ budget, nodes: blocked, message, remedy }) => ({
     ...error(`A drain of ${named('Node', blocked)} would never finish.\n${message}`, remedy),
     object: budget,
     causes: [budget],
   }));
+}
+
+function isLongUsedUp(budget: PodDisruptionBudget, now: Date): boolean {
+  const { allowsNoneSince = now, currentHealthy, expectedPods } = budget;
+  return (
+    currentHealthy < expectedPods && now.getTime() - allowsNoneSince.getTime() >= STEP_LIMIT_MS
+  );
 }
 
 /** MCO drains no node there, since the pods would have nowhere to go. */
@@ -80,8 +91,11 @@ async function isSingleNode(view: View): Promise<boolean> {
 }
 
 /** Those with a budget that allows nothing, or with several that may overlap. */
-function suspectNamespaces(budgets: readonly PodDisruptionBudget[]): string[] {
+function suspectNamespaces(budgets: readonly PodDisruptionBudget[], now: Date): string[] {
   return groupBy(budgets, ({ namespace }) => namespace)
-    .filter((group) => group.length > 1 || group.some(neverAllows))
+    .filter(
+      (group) =>
+        group.length > 1 || group.some((each) => neverAllows(each) || isLongUsedUp(each, now)),
+    )
     .map(([{ namespace }]) => namespace);
 }

@@ -91,11 +91,19 @@ function slowness(pool: NodePool, now: Date): Finding[] {
   const describe = `For all of its conditions: oc describe nodepool ${name} ${inNamespace(pool)}`;
   const [unready] = pool.wantsNodes ? unreadyConditions(pool) : [];
   const reason = says('HyperShift', unready?.message ?? '');
+  const isLasting =
+    unready && (ageOf(unready.lastTransitionTime, now) ?? Infinity) >= STEP_LIMIT_MS;
+  const unhealthy = isLasting
+    ? [warning(`${name} is not healthy: ${unready.type} is False.${reason}`, describe)]
+    : [];
 
   const update = updateInProgress(pool);
   if (update) {
     const elapsedMs = ageOf(update.lastTransitionTime, now) ?? 0;
-    if (isPaused(pool, now) || elapsedMs < Math.max(pool.nodes, 1) * STEP_LIMIT_MS) return [];
+    if (isPaused(pool, now) || elapsedMs < Math.max(pool.nodes, 1) * STEP_LIMIT_MS) {
+      // Machines come and go in an update, so only a reason that names a failure counts.
+      return unready && /Fail|Error|Insufficient|Invalid/.test(unready.reason) ? unhealthy : [];
+    }
     const text = `${name} has been updating ${count(pool.nodes, 'node')} for ${duration(elapsedMs)}.${reason}`;
     return pool.strategy === 'OnDelete'
       ? [warning(text, 'Its strategy is OnDelete, so it waits for you to delete each machine.')]
@@ -106,8 +114,7 @@ function slowness(pool: NodePool, now: Date): Finding[] {
           ),
         ];
   }
-  if (!unready || (ageOf(unready.lastTransitionTime, now) ?? Infinity) < STEP_LIMIT_MS) return [];
-  return [warning(`${name} is not healthy: ${unready.type} is False.${reason}`, describe)];
+  return unhealthy;
 }
 
 function inNamespace({ namespace }: NodePool): string {

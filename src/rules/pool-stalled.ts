@@ -5,9 +5,10 @@ import { nodes } from '../kinds/nodes.ts';
 import { pools } from '../kinds/pools.ts';
 import type { Rollout } from '../mco/rollout.ts';
 import type { View } from '../view/view.ts';
+import { operatorFailure } from './audit/operator-failure.ts';
 import { failedGenerators, reportedFailures } from './audit/pool-failures.ts';
 import { readRollouts } from './audit/rollouts.ts';
-import { stalledDrains } from './audit/stalled-drains.ts';
+import { hostedDrains, stalledDrains } from './audit/stalled-drains.ts';
 import { noProgress, stalledNodes } from './audit/stalled-nodes.ts';
 import { about, asCannotTell, whileDeleting, type Finding } from './finding.ts';
 import type { Context, Rule } from './rule.ts';
@@ -21,7 +22,8 @@ export const poolStalled: Rule = {
       'Most stalls never make a pool Degraded. A node gets an hour for each of its drain, its ' +
       'reboot and the rest of its update. What waiting will not mend gets ten minutes: a budget ' +
       'that allows no eviction, or cordoned or NotReady nodes that use up `maxUnavailable`. A ' +
-      'failed render, build, KubeletConfig or ContainerRuntimeConfig is reported at once.',
+      'failed render, build, KubeletConfig or ContainerRuntimeConfig is reported at once. ' +
+      'It also reports a failure of MCO itself, and a blocked drain in a hosted cluster.',
     example: 'poolguard audit --from examples/incidents/blocked-drain',
     wayOut: 'Take the step in the finding.',
   },
@@ -30,8 +32,9 @@ export const poolStalled: Rule = {
 
   async audit(view, context) {
     const rollouts = await readRollouts(view, context.now);
-    if (rollouts.length === 0) return [];
-    const findings = await Promise.all([
+    const hosted = await hostedDrains(view, context);
+    if (rollouts.length === 0) return hosted;
+    const perPart = await Promise.all([
       view.list(nodes).then(() => [], asCannotTell),
       failedGenerators(
         view,
@@ -41,7 +44,9 @@ export const poolStalled: Rule = {
         about(pools, rollout.pool, await examine(view, rollout, context)),
       ),
     ]);
-    return findings.flat();
+    const findings = perPart.flat();
+    const explained = findings.some(({ severity }) => severity === 'error');
+    return [...findings, ...(explained ? [] : await operatorFailure(view, context.now)), ...hosted];
   },
 };
 
@@ -51,7 +56,7 @@ async function examine(view: View, rollout: Rollout, context: Context): Promise<
   if (rollout.pool.terminating) return failures.map(whileDeleting);
   const findings = [
     ...failures,
-    ...(await stalledDrains(view, rollout, context)),
+    ...(await stalledDrains(view, { ...rollout, name: rollout.pool.name }, context)),
     ...stalledNodes(rollout, context),
   ];
   const explained = findings.some(({ severity }) => severity === 'error');

@@ -63,7 +63,8 @@ async function examine(
   referrers: Referrers[],
   all: readonly Node[],
 ): Promise<Finding[]> {
-  if (!(await isConfigMissing(view, name))) return [];
+  const lostCrd = !(await view.list(machineConfigs)).served && (await view.list(pools)).size > 0;
+  if (!lostCrd && !(await isConfigMissing(view, name))) return [];
   const degraded = all.filter((node) => unfetchedConfig(node) === name);
   const needs = describeReferrers(referrers);
   if (degraded.length > 0) needs.push(`${named('Node', degraded)}: Degraded because it is missing`);
@@ -80,7 +81,8 @@ async function examine(
         )
       : error(
           listing(`${shellQuote(name)} is gone, and is needed by:`, needs),
-          restoreRemedy(name, all, context.isArchived?.(name) ?? false),
+          (lostCrd ? 'The MachineConfig CRD is gone too, so install that again first.\n' : '') +
+            restoreRemedy(name, all, context.isArchived?.(name) ?? false),
         );
   return [{ ...finding, affects: degraded.map((node) => referenceTo(nodes, node)) }];
 }

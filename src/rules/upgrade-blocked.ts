@@ -10,6 +10,7 @@ import type { Rollout } from '../mco/rollout.ts';
 import { shellQuote } from '../text/escape.ts';
 import type { View } from '../view/view.ts';
 import { unpause } from './audit/oc-commands.ts';
+import { MCO } from './audit/operator-failure.ts';
 import { says } from './audit/quote-reason.ts';
 import { readRollouts } from './audit/rollouts.ts';
 import { noRoomForNext } from './audit/stalled-nodes.ts';
@@ -17,7 +18,6 @@ import { describeUnpausing } from './audit/waiting-change.ts';
 import { about, asCannotTell, error, referenceTo, warning, type Finding } from './finding.ts';
 import type { Context, Rule } from './rule.ts';
 
-const MCO = { name: 'machine-config' };
 const REQUIRED_LABEL = 'operator.machineconfiguration.openshift.io/required-for-upgrade';
 
 export const upgradeBlocked: Rule = {

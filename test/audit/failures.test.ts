@@ -115,6 +115,17 @@ describe('a NodePool', () => {
     },
     { name: 'scaled to zero', cluster: [nodePool([unready(900)], { replicas: 0 })], finds: [] },
     {
+      name: 'whose new machines fail',
+      cluster: [
+        nodePool([
+          since(70, 'UpdatingConfig'),
+          { ...unready(70), reason: 'InstanceProvisionFailed' },
+        ]),
+      ],
+      finds: ['warning nodepool-stalled edge'],
+      says: ['no capacity'],
+    },
+    {
       name: 'whose config is refused',
       cluster: [nodePool([invalid('no such kind')])],
       finds: STALLED,

@@ -217,7 +217,9 @@ describe('a drain', () => {
 
 test('an update that nothing dates is not passed over in silence', async () => {
   const { report } = await auditOf({ cluster: [workerPool({ target: NEW }), worker('a')] });
-  expect(report.causesNotChecked).toContain('nothing shows when the update of worker began');
+  expect(report.causesNotChecked).toContain(
+    'nothing shows when worker began its update, or last finished a node',
+  );
 });
 
 describe('nodes', () =>
@@ -476,4 +478,85 @@ describe('a lost config', () => {
       })),
     ].map((row) => ({ ...row, finds: [`error rendered-config-missing ${LOST}`] })),
   );
+});
+
+describe('what no Degraded condition shows', () => {
+  const building = (minutes, message) =>
+    workerPool({ conditions: [since(minutes, 'Updating', 'True', message)] });
+  const WAITING = 'Pool is waiting for a new OS image build to start (mosc: worker)';
+  const hosted = (minutes) =>
+    drainingNode('a', minutes, { config: '7d1f40ac', desiredConfig: '0b55c1de' });
+  const bare = (up) => o.withMetadata(worker('b', { up }), { annotations: {} });
+  testAudits([
+    {
+      name: 'an interrupted build',
+      cluster: [
+        building(1, 'Pool update stopped due to OS image build being interrupted'),
+        worker('a'),
+      ],
+      finds: STALLED,
+      says: ['oc get machineosbuilds'],
+    },
+    {
+      name: 'a build that never starts',
+      cluster: [building(600, WAITING), worker('a')],
+      finds: STALLED,
+      says: ['has waited 10 h'],
+    },
+    {
+      name: 'a build that has just been asked for',
+      cluster: [building(5, WAITING), worker('a')],
+      finds: [],
+    },
+    {
+      name: 'a blocked drain in a hosted cluster',
+      cluster: [hosted(300), ...database],
+      finds: ['error pool-stalled a'],
+      says: ['Pod shop/db may not be evicted'],
+    },
+    {
+      name: 'one that nothing dates',
+      cluster: [hosted(true), ...database],
+      finds: ['error pool-stalled a'],
+    },
+    { name: 'one that has just begun', cluster: [hosted(2), ...database], finds: [] },
+    {
+      name: 'a node whose daemon never ran',
+      cluster: [building(300, ''), worker('a'), bare(600)],
+      finds: STALLED,
+      says: ['never reported a config on Node b'],
+    },
+    {
+      name: 'a node that has just joined',
+      cluster: [building(3, ''), worker('a'), bare(3)],
+      finds: [],
+    },
+    {
+      name: 'a grace period that outlasts the drain',
+      cluster: [
+        updatingPool(90),
+        drainingNode('a', 90),
+        pod('job', 'a', { metadata: { deletionTimestamp: ago(-300) } }),
+      ],
+      finds: STALLED,
+      says: ['Pod shop/job is still Terminating'],
+    },
+    {
+      name: 'a node that was just picked, in a pool that an old cordon kept Updating',
+      cluster: [
+        updatingPool(3000, { maxUnavailable: 2 }),
+        updatingNode('a'),
+        worker('b', { cordoned: 3000 }),
+        worker('c'),
+      ],
+      finds: [],
+    },
+  ]);
+
+  test('a long rollout without reboots is not passed in silence', async () => {
+    const { report } = await auditOf({
+      cluster: [updatingPool(600), ...done(20), updatingNode('a')],
+    });
+    expect(report.notChecked.join()).toContain('nothing shows when the update of a began');
+  });
 });

@@ -32,6 +32,37 @@ testAudits(
   [
     { name: 'a healthy cluster', add: [], finds: [], ready: true },
     {
+      name: 'an operator that has failed',
+      add: [operator(since(200, 'Degraded', 'True', 'no daemon set'))],
+      finds: ['error pool-stalled machine-config'],
+      says: ['Degraded=True', 'no daemon set'],
+    },
+    {
+      name: 'one that has just failed',
+      add: [operator(since(2, 'Available', 'False'))],
+      finds: [],
+      ready: true,
+    },
+    { name: 'pools that cannot be read', add: [], unreadable: ['MachineConfigPool'], finds: [] },
+    ...[
+      [600, DRAIN],
+      [5, []],
+    ].map(([minutes, finds]) => ({
+      name: `a budget that has lacked a pod for ${minutes} minutes`,
+      add: withBudget(
+        {},
+        { ...counts(2, 1), conditions: [since(minutes, 'DisruptionAllowed', 'False')] },
+      ),
+      finds,
+      ready: finds.length === 0,
+    })),
+    {
+      name: 'a virtual machine that will migrate',
+      add: [pod('vm', 'a'), budget('kubevirt-disruption-budget-x', { app: 'vm' })],
+      finds: [],
+      ready: true,
+    },
+    {
       name: 'content that the release drops',
       add: [wasm],
       finds: ['error upgrade-blocked 50-wasm'],

@@ -15,7 +15,7 @@ test.each([
     'disk validation failed: expected target osImageURL "a"; No space left on device',
   ],
   ['kernel-arguments', `${ON_DISK} missing expected kernel arguments: [nosmt]`],
-  ['kernel-arguments', 'error running rpm-ostree kargs --delete=a: error: No key found'],
+  ['kernel-arguments-refused', 'error running rpm-ostree kargs --delete=a: error: No key found'],
   ['changed-file', `${ON_DISK} content mismatch for file "/etc/motd"`, '/etc/motd'],
   ['changed-file', `${ON_DISK} mode mismatch for file: "/etc/a"; expected: -rw-r--r--`, '/etc/a'],
   ['changed-file', `${ON_DISK} could not stat file "/etc/a": no such file`, '/etc/a'],
@@ -25,6 +25,11 @@ test.each([
   ['disk-full', `${REBASE} Writing content object: No space left on device`],
   ['image-pull', `${REBASE} reading manifest sha256:1: manifest unknown`],
   ['image-pull', `${REBASE} Get "https://registry.example.test/v2/": x509: unknown authority`],
+  ['image-pull', `${REBASE} OpenImage: remote error: Source image rejected`],
+  ['image-pull', `${REBASE} GetBlob: fetching blob: 502 Bad Gateway`],
+  ['unknown', 'unable to update node "a": Unauthorized'],
+  ['unwritable-path', 'rename /etc/.a1 /etc/a: device or resource busy', '/etc/.a1'],
+  ['unwritable-path', 'open /etc/.a1: permission denied', '/etc/.a1'],
   ['image-pull', `error pulling extensions image ${IMAGE}: exit status 125`],
   ['extensions', 'error running rpm-ostree update --install usbguard: Packages not found'],
   ['extensions', 'invalid extensions found: [vim]'],
@@ -59,4 +64,10 @@ test.each([
   [`${'a'.repeat(900)} the cause`, `${'a'.repeat(239)}…${'a'.repeat(150)} the cause`],
 ])('a reason is quoted safely: %#', (reason, quoted) => {
   expect(quoteReason(reason)).toBe(quoted);
+});
+
+test('a document that could not be decoded is not quoted', () => {
+  expect(quoteReason("Object 'Kind' is missing in 'spec:\n  passwordHash: hunter2'")).toBe(
+    "Object 'Kind' is missing in …",
+  );
 });

@@ -54,11 +54,14 @@ export async function audit(view: View, policy: Policy, given: Context): Promise
   const blocked = report.findings.some(
     ({ rule, severity }) => severity === 'error' || rule === drainBlocked.id,
   );
+  const seesPools = (await unlessCannotTell(view.list(pools))) !== undefined;
   return {
     report,
     pools: await poolStates(view, findings, context.now),
     examined: await countObjects(view),
-    upgrade: upgradeTo ? { to: upgradeTo, ready: !blocked && bugs.size === 0 } : undefined,
+    upgrade: upgradeTo
+      ? { to: upgradeTo, ready: seesPools && !blocked && bugs.size === 0 }
+      : undefined,
   };
 }
 

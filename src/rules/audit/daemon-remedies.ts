@@ -42,6 +42,11 @@ const WORDINGS: Record<DaemonFailure['family'], Wording> = {
       `See whether the last update was finalized: ${onNode(node, FINALIZE_LOG)}\n` +
       `Fix that, add each missing argument, then drain and reboot the node: ${onNode(node, 'rpm-ostree kargs --append-if-missing=ARGUMENT')}`,
   },
+  'kernel-arguments-refused': {
+    cause: 'rpm-ostree refused to change its kernel arguments',
+    remedy: (node) =>
+      `If an argument was changed by hand, put it back. ${RETRIES} To see them: ${onNode(node, 'rpm-ostree kargs')}`,
+  },
   'changed-file': {
     cause: 'a file was changed on its disk, and no longer matches its config',
     remedy: (node) => `Put the file back. ${orRewrite(node)}`,
@@ -75,7 +80,8 @@ const WORDINGS: Record<DaemonFailure['family'], Wording> = {
     cause: 'the OS update failed in rpm-ostree',
     remedy: (node) =>
       `Read its log: ${onNode(node, OS_LOG)}\n` +
-      `Packages that were layered or replaced by hand are a common cause. ${RETRIES} To list them: ${onNode(node, 'rpm-ostree status')}`,
+      `A common cause is a package that was layered or replaced by hand. To list those: ${onNode(node, 'rpm-ostree status')}\n` +
+      'Once the cause is fixed, the daemon tries again by itself.',
   },
   'read-only-path': { cause: 'its new config writes to a read-only path', remedy: withdraw },
   'unwritable-path': {

@@ -8,9 +8,9 @@ import type { Condition } from '../../kube/shape.ts';
 import { ageOf } from '../../kube/time.ts';
 import { holdsUp } from '../../mco/generated/pool-scoped-config.ts';
 import { poolFailures } from '../../mco/pool-conditions.ts';
-import { GRACE_MS, type Rollout } from '../../mco/rollout.ts';
+import { GRACE_MS, STEP_LIMIT_MS, type Rollout } from '../../mco/rollout.ts';
 import { shellQuote } from '../../text/escape.ts';
-import { sample } from '../../text/phrases.ts';
+import { duration, sample } from '../../text/phrases.ts';
 import type { View } from '../../view/view.ts';
 import {
   asCannotTell,
@@ -23,6 +23,7 @@ import {
 import { CONTROLLER_LOG, NEWEST_INPUTS } from './oc-commands.ts';
 import { says } from './quote-reason.ts';
 
+const BUILDS = 'oc get machineosbuilds';
 /** While MCO's controllers change over in an upgrade, the renderer waits for the others. */
 const CHANGEOVER = /ignoring (controller config|MC)/i;
 
@@ -51,15 +52,29 @@ export async function reportedFailures(
       ? [
           error(
             `${name} cannot go on: the build of its OS image failed.${says('MCO', build.message)}`,
-            'Find the failed build, and mend its MachineOSConfig: oc get machineosbuilds',
+            `Find the failed build, and mend its MachineOSConfig: ${BUILDS}`,
           ),
         ]
-      : []),
+      : slowBuild(pool, now)),
     ...others.map(({ type, message }) =>
       error(
         `${name} reports ${shellQuote(type)}=True.${says('MCO', message)}`,
         `For the whole of its status: oc describe mcp ${name}`,
       ),
+    ),
+  ];
+}
+
+function slowBuild({ name, paused, conditions }: Pool, now: Date): Finding[] {
+  const wait = conditions.find(
+    ({ type, message }) => type === 'Updating' && /waiting for .*image build/.test(message),
+  );
+  const elapsedMs = (wait && ageOf(wait.lastTransitionTime, now)) ?? 0;
+  if (!wait || paused || elapsedMs < STEP_LIMIT_MS) return [];
+  return [
+    error(
+      `${shellQuote(name)} has waited ${duration(elapsedMs)} for the build of its OS image.${says('MCO', wait.message)}`,
+      `See how far the build has got: ${BUILDS}`,
     ),
   ];
 }

@@ -10,6 +10,8 @@ const TAIL = 160;
  */
 export function quoteReason(reason: string): string {
   const text = withoutFileContents(reason)
+    // Kubernetes follows this with the whole document that it could not decode.
+    .replace(/(is missing in) '.*/s, '$1 …')
     .replace(/(?<=:\/\/)\S*@(?!sha256:)/g, '')
     .replace(/(:\/\/[^\s?"]*)\?[^\s"]*/g, '$1')
     .replace(/\b(data:[^,\s]{0,100},)[^\s"]+/g, '$1…')

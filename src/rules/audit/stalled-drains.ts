@@ -1,22 +1,46 @@
-import type { Node } from '../../kinds/nodes.ts';
+import { isHosted } from '../../hypershift/hosted-node.ts';
+import { NODE_POOL_LABEL } from '../../hypershift/names.ts';
+import { nodes as allNodes, type Node } from '../../kinds/nodes.ts';
+import { unlessCannotTell } from '../../kube/cannot-tell.ts';
+import { groupBy } from '../../kube/group-by.ts';
 import { ageOf } from '../../kube/time.ts';
 import { isDegraded, isDown } from '../../mco/node-state.ts';
 import { podDisruptionBudgets } from '../../kinds/pod-disruption-budgets.ts';
 import { refusalOf, type Pod, type PodDisruptionBudget } from '../../kube/eviction.ts';
 import { failureOf } from '../../mco/daemon-failure.ts';
-import { GRACE_MS, isOverdue, type Rollout } from '../../mco/rollout.ts';
+import { GRACE_MS, isOverdue, updatesOf, type Rollout } from '../../mco/rollout.ts';
 import { shellQuote } from '../../text/escape.ts';
 import { isOrAre, named, sample } from '../../text/phrases.ts';
 import type { View } from '../../view/view.ts';
-import { asCannotTell, error, type Finding, type ObjectReference } from '../finding.ts';
+import { about, asCannotTell, error, type Finding, type ObjectReference } from '../finding.ts';
 import type { Context } from '../rule.ts';
 import { CONTROLLER_LOG } from './oc-commands.ts';
 import { budgetsOfUnseenPods, podsOn } from './pods.ts';
 import { says } from './quote-reason.ts';
 import { blockagesOf, namedWithNamespace, nodesRunning } from './blocking-budgets.ts';
 
+/** The nodes of a pool, or of a NodePool. */
+interface Drains extends Pick<Rollout, 'members' | 'updates' | 'degraded'> {
+  readonly name: string;
+  readonly updatingForMs?: number | undefined;
+}
+
 export function hasFailedDrain(node: Node): boolean {
   return isDegraded(node) && failureOf(node.reason).family === 'drain';
+}
+
+/** A hosted cluster has no pools, and its daemon waits for a drain for ever without a word. */
+export async function hostedDrains(view: View, context: Context): Promise<Finding[]> {
+  const hosted = (await unlessCannotTell(view.list(allNodes)))?.list().filter(isHosted) ?? [];
+  const nameOf = ({ labels }: Node): string => labels[NODE_POOL_LABEL] ?? 'NodePool';
+  const perPool = groupBy(hosted, nameOf).map(async (members) => {
+    const updates = updatesOf(members, context.now);
+    const [first] = updates.filter(({ step }) => step === 'draining');
+    if (!first) return [];
+    const drains = { name: nameOf(first.node), members, updates, degraded: [] };
+    return about(allNodes, first.node, await stalledDrains(view, drains, context));
+  });
+  return (await Promise.all(perPool)).flat();
 }
 
 /**
@@ -25,7 +49,7 @@ export function hasFailedDrain(node: Node): boolean {
  */
 export async function stalledDrains(
   view: View,
-  rollout: Rollout,
+  rollout: Drains,
   context: Context,
 ): Promise<Finding[]> {
   const { now } = context;
@@ -58,16 +82,21 @@ export async function stalledDrains(
         describeDrain(rollout, others) +
           says('The daemon', others[0].reason) +
           describeSuspects(suspects),
-        `The controller's log names the pod that will not go: ${CONTROLLER_LOG} | grep -i evict`,
+        isHosted(others[0])
+          ? `See which pods are left: oc get pods -A --field-selector ${shellQuote(`spec.nodeName=${others[0].name}`)}`
+          : `The controller's log names the pod that will not go: ${CONTROLLER_LOG} | grep -i evict`,
       ),
     );
   }
   return [...findings, ...unread];
 }
 
-function describeDrain({ pool, members }: Rollout, nodes: readonly { name: string }[]): string {
+function describeDrain(
+  { name: pool, members }: Drains,
+  nodes: readonly { name: string }[],
+): string {
   const names = nodes.map(({ name }) => name);
-  const blocked = `${shellQuote(pool.name)} cannot go on: the drain of ${sample(names, shellQuote)} is blocked.`;
+  const blocked = `${shellQuote(pool)} cannot go on: the drain of ${sample(names, shellQuote)} is blocked.`;
   const down = members.filter((node) => isDown(node) && names.includes(node.name));
   if (down.length === 0) return blocked;
   return `${blocked}\n${named('Node', down)} ${isOrAre(down)} NotReady, and no pod can finish terminating there.`;
@@ -98,9 +127,12 @@ async function causesOf(
   const refusals = pods
     .flatMap((pod) => refusalOf(pod, budgets.list()) ?? [])
     .filter(({ pod, permanent }) => permanent || overdue.some(({ name }) => name === pod.nodeName));
+  // A grace period may be longer than the hour that a drain gets.
+  const isLate = (dueToEnd: Date, node: string): boolean =>
+    now.getTime() - dueToEnd.getTime() >= GRACE_MS ||
+    (dueToEnd > now && refusals.length === 0 && overdue.some(({ name }) => name === node));
   const lingering = pods.filter(
-    ({ staysOnNode, dueToEnd }) =>
-      !staysOnNode && dueToEnd && now.getTime() - dueToEnd.getTime() >= GRACE_MS,
+    ({ staysOnNode, dueToEnd, nodeName }) => !staysOnNode && dueToEnd && isLate(dueToEnd, nodeName),
   );
   return [...blockagesOf(refusals), ...stuckTerminating(lingering)];
 }
@@ -119,6 +151,6 @@ function stuckTerminating(pods: readonly Pod[]): Cause[] {
   ];
 }
 
-function mayBePastGrace({ cordonedAt }: Node, { updatingForMs }: Rollout, now: Date): boolean {
+function mayBePastGrace({ cordonedAt }: Node, { updatingForMs }: Drains, now: Date): boolean {
   return (ageOf(cordonedAt, now) ?? updatingForMs ?? Infinity) >= GRACE_MS;
 }

@@ -1,6 +1,13 @@
 import { nodes, type Node } from '../../kinds/nodes.ts';
 import { pools } from '../../kinds/pools.ts';
-import { isDown, unreadiness, type NodeCondition } from '../../mco/node-state.ts';
+import { isTrue } from '../../kube/shape.ts';
+import {
+  isAvailable,
+  isDown,
+  readinessChanged,
+  unreadiness,
+  type NodeCondition,
+} from '../../mco/node-state.ts';
 import {
   blockingNodes,
   isOverdue,
@@ -17,12 +24,13 @@ import { says } from './quote-reason.ts';
 import { hasFailedDrain } from './stalled-drains.ts';
 
 /** The nodes that hold a pool up, other than by their drain. */
-export function stalledNodes(rollout: Rollout, { upgradeTo }: Context): Finding[] {
+export function stalledNodes(rollout: Rollout, { upgradeTo, now }: Context): Finding[] {
   return [
     ...degraded(rollout),
     ...overdue(rollout, 'rebooting'),
     ...overdue(rollout, 'applying'),
     ...outOfService(rollout),
+    ...withoutDaemon(rollout, now),
     // Before an upgrade, `upgrade-blocked` says this, as an error.
     ...(upgradeTo ? [] : noRoomForNext(rollout)),
     ...untimed(rollout),
@@ -54,7 +62,7 @@ export function noProgress(rollout: Rollout): Finding[] {
     return [{ ...finding, causes: [referenceTo(pools, pool)] }];
   }
   if (quietForMs === undefined) {
-    return [cannotTell(`nothing shows when the update of ${name} began`)];
+    return [cannotTell(`nothing shows when ${name} began its update, or last finished a node`)];
   }
   if (quietForMs < STEP_LIMIT_MS) return [];
   const updating = pool.conditions.find(({ type }) => type === 'Updating');
@@ -77,7 +85,7 @@ export function describeCondition(condition: NodeCondition | undefined): string 
   return condition.type === 'Ready' ? 'NotReady' : `reporting ${shellQuote(condition.type)}`;
 }
 
-function returnToService({ pool }: Rollout, held: readonly Node[]): string {
+function returnToService({ pool, candidates, pending }: Rollout, held: readonly Node[]): string {
   const first = held.find(unreadiness) ?? held[0];
   const node = shellQuote(first?.name ?? '');
   const step =
@@ -85,7 +93,7 @@ function returnToService({ pool }: Rollout, held: readonly Node[]): string {
       ? `Repair the node, or delete it if it is gone for good: oc describe node ${node}`
       : `If nobody is at work on it, uncordon it: oc adm uncordon ${node}`;
   // A second master going down would cost etcd its quorum.
-  if (pool.name === 'master') return step;
+  if (pool.name === 'master' || (pending && candidates.length === 0)) return step;
   return `${step}\nA higher maxUnavailable lets the other nodes go ahead: oc edit mcp ${shellQuote(pool.name)}`;
 }
 
@@ -131,6 +139,22 @@ function outOfService(rollout: Rollout): Finding[] {
   const why = candidates.length > 0 ? usesUp(budget) : 'and MCO updates no node in that state';
   const message = `${shellQuote(pool.name)} cannot go on: ${describeOutOfService(held)}, ${why}.`;
   return [error(message, returnToService(rollout, held))];
+}
+
+/** MCO counts such a node as unavailable. In a dump with no annotations at all, none is meant. */
+function withoutDaemon({ pool, members }: Rollout, now: Date): Finding[] {
+  const silent = members.filter((node) => {
+    const ready = isAvailable(node) ? readinessChanged(node) : undefined;
+    return !node.currentConfig && ready && now.getTime() - ready.getTime() >= STEP_LIMIT_MS;
+  });
+  const [first] = silent;
+  if (!first || !members.some(({ currentConfig }) => currentConfig)) return [];
+  return [
+    (isTrue(pool.conditions, 'Updating') ? error : warning)(
+      `${shellQuote(pool.name)} cannot finish: the daemon has never reported a config on ${named('Node', silent)}.`,
+      `See why its pod does not run: oc get pods -n openshift-machine-config-operator --field-selector ${shellQuote(`spec.nodeName=${first.name}`)}`,
+    ),
+  ];
 }
 
 /** For a pool that is not held up today, and would be by its next change. */
