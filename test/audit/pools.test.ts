@@ -560,3 +560,47 @@ describe('what no Degraded condition shows', () => {
     expect(report.notChecked.join()).toContain('nothing shows when the update of a began');
   });
 });
+
+describe('a cause that two pools share', () => {
+  const INFRA = { 'node-role.kubernetes.io/infra': '' };
+  const roles = { key: `${o.MCO}/role`, operator: 'In', values: ['worker', 'infra'] };
+  const infra = (pool) => ({
+    ...o.withMetadata(pool, { name: 'infra' }),
+    spec: {
+      ...pool.spec,
+      nodeSelector: { matchLabels: INFRA },
+      machineConfigSelector: { matchExpressions: [roles] },
+    },
+  });
+  const failing = (message) =>
+    workerPool({ conditions: [since(30, 'RenderDegraded', 'True', message)] });
+  testAudits([
+    {
+      name: 'is one finding',
+      cluster: [
+        failing('Failed for pool worker: bad'),
+        infra(failing('Failed for pool infra: bad')),
+      ],
+      finds: ['error pool-stalled infra'],
+      says: ['The same holds up worker.'],
+    },
+    {
+      name: 'is not two different failures',
+      cluster: [failing('bad unit'), infra(failing('bad file'))],
+      finds: ['error pool-stalled infra', ...STALLED],
+    },
+    {
+      name: 'may be a budget, with a pod in each',
+      cluster: [
+        updatingPool(90),
+        infra(updatingPool(90)),
+        drainingNode('a', 90),
+        o.withMetadata(drainingNode('b', 90), { labels: INFRA }),
+        ...database,
+        pod('db-2', 'b', { app: 'db' }),
+      ],
+      finds: ['error pool-stalled infra'],
+      says: ['Pod shop/db may not', 'Pod shop/db-2 may not', 'worker cannot go on'],
+    },
+  ]);
+});

@@ -16,6 +16,7 @@ import type { View } from '../../view/view.ts';
 import { Report } from '../report.ts';
 import { onePerCause } from './one-per-cause.ts';
 import { poolStates, type PoolState } from './pool-states.ts';
+import { foldSharedStalls } from './shared-stalls.ts';
 import { checkTarget, withRefusedContent } from './upgrade.ts';
 
 /** The kinds that an audit speaks about. */
@@ -50,7 +51,8 @@ export async function audit(view: View, policy: Policy, given: Context): Promise
     : today;
 
   const report = new Report();
-  report.addJudgement({ findings: onePerCause(await applicable(view, findings)), bugs });
+  const perCause = foldSharedStalls(onePerCause(await applicable(view, findings)));
+  report.addJudgement({ findings: perCause, bugs });
   const blocked = report.findings.some(
     ({ rule, severity }) => severity === 'error' || rule === drainBlocked.id,
   );
