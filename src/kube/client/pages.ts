@@ -32,8 +32,9 @@ export async function* pagesOf(
 ): AsyncGenerator<v.InferOutput<typeof page>> {
   const { objects, bytes } = selection.metadataOnly ? METADATA_PAGE : OBJECT_PAGE;
   const accept = acceptFor(selection, 'PartialObjectMetadataList');
-  // The cache ignores the limit, which only lists of metadata can afford.
-  let resourceVersion = mayBeStale && selection.metadataOnly ? '0' : '';
+  // The cache ignores the limit, which only lists of metadata or of a few objects can afford.
+  const isSmall = selection.metadataOnly ?? selection.fieldSelector;
+  let resourceVersion = mayBeStale && isSmall ? '0' : '';
   for (let limit = objects, token = ''; ; resourceVersion = '') {
     const query = { limit: String(limit), resourceVersion, continue: token };
     const path = collectionPath(selection, version, query);

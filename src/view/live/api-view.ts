@@ -15,11 +15,20 @@ export class ApiView implements View {
 
   list<T extends Named>(kind: Kind<T>, options: ListOptions = {}): Promise<Store<T>> {
     const { namespace, fieldSelector } = options;
-    return this.#once(kind, JSON.stringify([namespace, fieldSelector]), async (signal) => {
-      const selection = { ...kind, namespace, fieldSelector };
-      const { records, from } = await listObjects(this.api, selection, kind.transform, { signal });
-      return indexerOf(kind, records, from !== undefined);
-    });
+    // etcd has no index, so it would go through every pod of the cluster for each node.
+    const mayBeStale = fieldSelector !== undefined && !options.consistent;
+    return this.#once(
+      kind,
+      JSON.stringify([namespace, fieldSelector, mayBeStale]),
+      async (signal) => {
+        const selection = { ...kind, namespace, fieldSelector };
+        const { records, from } = await listObjects(this.api, selection, kind.transform, {
+          signal,
+          mayBeStale,
+        });
+        return indexerOf(kind, records, from !== undefined);
+      },
+    );
   }
 
   get(kind: Kind, ref: Named): Promise<KubeObject | undefined> {
