@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { ApiClient, describeFailure, hasStatus } from '../kube/client/api-client.ts';
 import { ApiView } from '../view/live/api-view.ts';
 import { loadDump } from '../view/files/dump.ts';
@@ -45,6 +46,8 @@ export async function openView(source: ViewFlags): Promise<Opened> {
     const api = await connect(source);
     return { view: new ApiView(api), api, broken: [] };
   }
+  // Nearly all that a dump holds is kept, which V8 would answer with 100 MiB of young generation.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const progress = new Progress();
   try {
     return await loadDump(source.from, { onFile: () => progress.step() });
