@@ -49,12 +49,12 @@ async function benchDenial(rig: Rig): Promise<void> {
 }
 
 async function benchAllow(rig: Rig): Promise<void> {
-  const { floor, guard, list, peer } = await interleave(80, {
+  const { floor, guard, list } = await interleave(120, {
     floor: () => rig.allow('floor'),
     guard: () => rig.allow('poolguard'),
     list: () => rig.listNodes(),
-    peer: () => rig.allow('peer'),
   });
+  const { peer } = await interleave(20, { peer: () => rig.allow('peer') });
   const ratio = guard / (floor + list);
   record(
     'Confirmed allow',
@@ -109,8 +109,8 @@ for (const size of flags.sizes.split(',').map(Number)) {
   if (size !== FULL_SIZE) continue;
   await benchAllow(rig);
   await benchWrite(rig);
-  await benchBursts(rig);
   await benchMemory(rig, Number(flags['soak-minutes']));
+  await benchBursts(rig);
   while (starts.length < 5) starts.push(await rig.restartGuard());
   record(
     'Start to ready',

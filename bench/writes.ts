@@ -79,8 +79,10 @@ export async function benchBursts(rig: Rig): Promise<void> {
   const edit = objects.payload(objects.SHARED_PAYLOAD, objects.input('50-shared', readOnly));
   await burst(rig, 'A bad edit to a ConfigMap that 300 NodePools share', [edit], { method: 'PUT' });
 
-  const { peak } = memoryMiB(rig.guard?.child.pid);
-  record('Peak memory, after those bursts', `${peak.toFixed(0)} MiB`, '300 MiB', peak < 300);
+  await sleep(30_000);
+  const { now, peak } = memoryMiB(rig.guard?.child.pid);
+  const figure = `${peak.toFixed(0)} MiB peak, ${now.toFixed(0)} MiB after 30 s`;
+  record('Memory in those bursts', figure, '300 MiB peak', peak < 300);
 }
 
 /** Sends bad writes all at once, and a delete that needs confirming while they are under way. */
