@@ -1,10 +1,18 @@
-import { createReadStream, type Dirent } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
+import {
+  createReadStream,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  type Dirent,
+} from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { extname, join } from 'node:path';
+import { Readable } from 'node:stream';
 import { isRecord } from '../../kube/shape.ts';
 import { messageOf } from '../../text/escape.ts';
 import { entriesInArchive } from './archive.ts';
-import { readText, refuseOversize, unpack, type Bytes } from './bytes.ts';
+import { readText, refuseOversize, unpack } from './bytes.ts';
 
 /** A file, wherever it lies. One in an archive can be read only until the next is asked for. */
 export interface FileEntry {
@@ -37,19 +45,25 @@ export async function* entriesAt(given: string): AsyncGenerator<FileEntry> {
     yield* walk(given, '', new Set());
     return;
   }
-  const [path, source] = given === '-' ? ['<stdin>', process.stdin] : [given, openFile(given)];
+  const [path, source] =
+    given === '-'
+      ? ['<stdin>', process.stdin]
+      : [given, createReadStream(given, { highWaterMark: 2 ** 18 })];
   const { bytes, isTar } = await unpack(source).catch(cannotRead(path));
   if (isTar) yield* entriesInArchive(path, bytes);
   else yield { path, inside: '', text: () => readText(bytes) };
 }
 
-/** @param seen The folders already read, since a link may lead in a circle. */
+/**
+ * Its calls are synchronous: a dump has thousands of small files, and each wait costs more than the read.
+ * @param seen The folders already read, since a link may lead in a circle.
+ */
 async function* walk(root: string, folder: string, seen: Set<string>): AsyncGenerator<FileEntry> {
   const path = join(root, folder);
   let children: Dirent[];
   try {
-    const real = await realpath(path);
-    children = seen.has(real) ? [] : await readdir(path, { withFileTypes: true });
+    const real = realpathSync.native(path);
+    children = seen.has(real) ? [] : readdirSync(path, { withFileTypes: true });
     seen.add(real);
   } catch (error) {
     if (!folder) cannotRead(path)(error);
@@ -72,13 +86,9 @@ function closed(path: string, inside: string, cause: string): FileEntry {
   return { path, inside, isClosed: true, text: () => Promise.reject(new Error(cause)) };
 }
 
-function openFile(path: string): Bytes {
-  return createReadStream(path, { highWaterMark: 2 ** 18 });
-}
-
 async function textOf(path: string): Promise<string> {
-  refuseOversize((await stat(path)).size);
-  return readText((await unpack(openFile(path))).bytes);
+  refuseOversize(statSync(path).size);
+  return readText((await unpack(Readable.from(readFileSync(path)))).bytes);
 }
 
 const CAUSES: Readonly<Record<string, string>> = {
