@@ -33,6 +33,7 @@ test('status words what version 1 wrote', () => {
     replicas: { ready: 2, desired: 2 },
     certificateExpires: '2030-12-07T13:00:00Z',
     unreadable: [],
+    relaxed: [],
     overrides: [{ object: { kind: 'MachineConfig', name: '99-legacy' }, until: null }],
     archived: ['a', 'b', 'c', 'd'],
     notChecked: [],

@@ -3,6 +3,7 @@ import { OPEN_CRDS } from '../../sandbox/crds.ts';
 import { locate } from '../../sandbox/store.ts';
 import { VALIDATING } from '../../sandbox/webhooks.ts';
 import { runManifests } from '../../src/cli/manifest-run.ts';
+import { LAST_APPLIED } from '../../src/kube/object.ts';
 import { RULES } from '../../src/rules/index.ts';
 import { oneLine } from '../../src/text/phrases.ts';
 import { describeLiveWith, useCluster } from '../support/cluster.ts';
@@ -17,6 +18,10 @@ const cases = (await Promise.all(tables))
   .flat()
   .filter((row) => !row.inProcessOnly)
   .filter((row) => !row.user && !row.cascade && !row.unreadable && !row.source);
+
+// `check` predicts `oc apply`, which takes from a Node only the labels that an earlier apply set.
+const asApplied = (object) =>
+  object.kind === 'Node' ? o.annotated(object, { [LAST_APPLIED]: JSON.stringify(object) }) : object;
 
 describeLiveWith('helm')('check --live and the webhook', () => {
   // Open schemas, so that every case can be stored as it is written.
@@ -94,7 +99,7 @@ describeLiveWith('helm')('check --live and the webhook', () => {
   test.each(cases)('$id: $name', async (row) => {
     const subject = row.create ?? row.delete ?? row.update[1];
     const old = row.delete ?? row.update?.[0];
-    const stored = [...(row.cluster ?? []), ...(old ? [old] : [])];
+    const stored = [...(row.cluster ?? []), ...(old ? [asApplied(old)] : [])];
     await load(stored);
     try {
       const filename = [cluster.plane.write('manifest.json', JSON.stringify(subject))];
