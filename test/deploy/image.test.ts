@@ -1,5 +1,5 @@
 import { chmodSync, copyFileSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { BUNDLE } from '../../sandbox/poolguard.ts';
 import { Daemon, freePort } from '../../sandbox/processes.ts';
@@ -45,6 +45,10 @@ test.skipIf(process.getuid() !== 0)(
     });
     copyFileSync(BUNDLE, join(root, 'poolguard.cjs'));
     copyFileSync(process.execPath, join(root, 'node'));
+    // A Node in a home folder has its libraries and OpenSSL settings where this UID cannot go.
+    for (const library of process.report.getReport().sharedObjects.filter(isAbsolute)) {
+      copyFileSync(library, join(root, basename(library)));
+    }
     chmodSync(root, 0o555);
 
     const [node, ...args] = [instruction('ENTRYPOINT'), instruction('CMD')]
@@ -63,6 +67,8 @@ test.skipIf(process.getuid() !== 0)(
       {
         ...Object.fromEntries(new URLSearchParams(instruction('ENV').replaceAll(' ', '&'))),
         HOME: '/',
+        LD_LIBRARY_PATH: root,
+        OPENSSL_CONF: '/dev/null',
       },
     );
     onTestFinished(() => server.stop());
