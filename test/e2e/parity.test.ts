@@ -16,7 +16,6 @@ const tables = RULES.filter((rule) => rule.review).map(async ({ id }) =>
 // `check` has no other user, no propagation policy, and here no missing rights.
 const cases = (await Promise.all(tables))
   .flat()
-  .filter((row) => !row.inProcessOnly)
   .filter((row) => !row.user && !row.cascade && !row.unreadable && !row.source);
 
 // `check` predicts `oc apply`, which takes from a Node only the labels that an earlier apply set.
@@ -120,7 +119,7 @@ describeLiveWith('helm')('check --live and the webhook', () => {
       // The webhook's cache follows the set-up by a few milliseconds.
       await expect
         .poll(() => webhookSays(row, subject), { interval: 20, timeout: 5000 })
-        .toEqual(expected);
+        .toEqual(row.notSent ? [] : expected);
     } finally {
       for (const object of stored) await unload(object);
     }

@@ -19,35 +19,30 @@ export function newlySelectedCases(id, bad) {
       ...row('denied', 'a pool comes to select a stored fault', widen),
       says: ['would select MachineConfig 50-stored: spec.config'],
     },
-    ...p.inProcessOnly(
-      row('denied', 'a new pool selects a stored fault', { create: wide }),
-      row('allowed', 'a pool lets go of it', { update: [wide, narrow] }),
-      row('allowed', 'a pool that has it gains another role', {
-        update: [infra('worker', 'extra'), wide],
-      }),
-      row('warned', 'a pool selects again what its nodes still have', {
-        update: [
-          { ...narrow, status: { configuration: { source: [{ name: '50-stored' }] } } },
-          wide,
-        ],
-      }),
-      row('warned', 'a mended selector selects it', { update: [infra('wroker'), wide] }),
-      row(
-        'overridden',
-        'the stored config has the override',
-        widen,
-        o.annotated(stored, { 'poolguard.dev/allow': id }),
-      ),
-      row('allowed', 'a pool comes to select a sound config', widen, {
-        ...stored,
-        spec: o.ignition(),
-      }),
-      row(
-        'allowed',
-        'a new pool inherits a fault that worker has',
-        { create: narrow },
-        o.machineConfig('50-stored', bad),
-      ),
+    row('denied', 'a new pool selects a stored fault', { create: wide }),
+    row('allowed', 'a pool lets go of it', { update: [wide, narrow] }),
+    row('allowed', 'a pool that has it gains another role', {
+      update: [infra('worker', 'extra'), wide],
+    }),
+    row('warned', 'a pool selects again what its nodes still have', {
+      update: [{ ...narrow, status: { configuration: { source: [{ name: '50-stored' }] } } }, wide],
+    }),
+    row('warned', 'a mended selector selects it', { update: [infra('wroker'), wide] }),
+    row(
+      'overridden',
+      'the stored config has the override',
+      widen,
+      o.annotated(stored, { 'poolguard.dev/allow': id }),
+    ),
+    row('allowed', 'a pool comes to select a sound config', widen, {
+      ...stored,
+      spec: o.ignition(),
+    }),
+    row(
+      'allowed',
+      'a new pool inherits a fault that worker has',
+      { create: narrow },
+      o.machineConfig('50-stored', bad),
     ),
   ];
 }

@@ -1,4 +1,5 @@
 // Builders for pools with selectors, nodes with roles, and what MCO generates configs from.
+import { isDeepStrictEqual } from 'node:util';
 import * as o from './objects.ts';
 import { neverInTheWay } from './principles.ts';
 
@@ -90,14 +91,15 @@ export function release(version = '4.20.0', payload = RELEASE) {
   ];
 }
 
-/** `neverInTheWay` for a kind whose writes the API server sends only if they change its spec. */
+/** `neverInTheWay` for a kind whose edits the API server sends only if they change its spec. */
 export function neverInTheWayOfSpec(bad, good, cluster = []) {
-  return neverInTheWay(bad, good, cluster).flatMap((row) =>
-    row.verdict === 'warned' ? inProcessOnly(row) : row,
-  );
-}
-
-/** Rows that are not put through the API server too, most because they only vary another's value. */
-export function inProcessOnly(...rows) {
-  return rows.map((row) => ({ ...row, inProcessOnly: true }));
+  // Other configs select a pool by its labels, so those count too.
+  const watched = ({ kind, metadata, spec }) => [
+    spec,
+    kind === 'MachineConfigPool' && metadata.labels,
+  ];
+  return neverInTheWay(bad, good, cluster).map((row) => ({
+    ...row,
+    notSent: row.update && isDeepStrictEqual(...row.update.map(watched)),
+  }));
 }

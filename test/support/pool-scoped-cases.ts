@@ -119,20 +119,18 @@ export function poolScopedCases(config, bad, good) {
       create: config(bad),
       says: ['ignores all of it'],
     },
-    ...p.inProcessOnly(
-      {
-        verdict: 'warned',
-        name: 'a release that poolguard does not know may take it',
-        cluster: [o.clusterVersion('5.9.0')],
-        create: config(bad),
-        says: ['releases that poolguard knows'],
-      },
-      {
-        verdict: 'denied',
-        name: 'a refused value is carried into another pool',
-        update: [config(bad), config(bad, p.selecting('master'))],
-      },
-    ),
+    {
+      verdict: 'warned',
+      name: 'a release that poolguard does not know may take it',
+      cluster: [o.clusterVersion('5.9.0')],
+      create: config(bad),
+      says: ['releases that poolguard knows'],
+    },
+    {
+      verdict: 'denied',
+      name: 'a refused value is carried into another pool',
+      update: [config(bad), config(bad, p.selecting('master'))],
+    },
     {
       verdict: 'denied',
       name: 'no suffix is left',

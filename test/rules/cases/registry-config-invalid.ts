@@ -66,11 +66,9 @@ export const cases = [
   sources('denied', { ...allowed('quay.io', ...USUAL), ...blocked('b.test') }, [], 'together with'),
   sources('denied', blocked('quay.io', '*.io'), [payloadMirror], 'second entry'),
   sources('denied', insecure(''), [], 'stops applying every registry change'),
-  ...p.inProcessOnly(
-    sources('denied', insecure('*')),
-    sources('denied', blocked('*.a.test/app')),
-    sources('allowed', insecure('*.a.test', 'a.test:5000/app')),
-  ),
+  sources('denied', insecure('*')),
+  sources('denied', blocked('*.a.test/app')),
+  sources('allowed', insecure('*.a.test', 'a.test:5000/app')),
   sources('warned', insecure('https://user:hunter2@a.test'), [], 'scheme'),
   sources('warned', blocked('a.test/app:latest')),
   sources(
@@ -95,14 +93,9 @@ export const cases = [
     [],
     'repositoryDigestMirrors[0].mirrors[0]',
   ),
-  ...p.inProcessOnly(
-    mirrors('denied', p.icsp('new', { ...app, source: 'a.test/app:v1' })),
-    mirrors('denied', p.icsp('new', { ...app, mirrors: ['https://hunter2@m.test'] })),
-    mirrors(
-      'allowed',
-      p.icsp('new', { source: 'A.test:5000/a__b/c--d.e', mirrors: ['localhost'] }),
-    ),
-  ),
+  mirrors('denied', p.icsp('new', { ...app, source: 'a.test/app:v1' })),
+  mirrors('denied', p.icsp('new', { ...app, mirrors: ['https://hunter2@m.test'] })),
+  mirrors('allowed', p.icsp('new', { source: 'A.test:5000/a__b/c--d.e', mirrors: ['localhost'] })),
   mirrors('allowed', p.idms('new', mirrorOf('*.a.test'))),
   mirrors(
     'denied',
