@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { LAST_APPLIED } from '../../src/kube/object.ts';
 import * as o from '../support/objects.ts';
 import { planOf } from '../support/plans.ts';
 import * as p from '../support/pools.ts';
@@ -344,6 +345,10 @@ describe('NodePools', () => {
   const inPlace = { management: { upgradeType: 'InPlace' } };
   const upgraded = { release: { image: 'registry.example/release:4.20.1' } };
   const aws = (settings) => pool({ platform: { type: 'AWS', aws: settings } });
+  const encrypted = aws({ imageType: 'Linux', rootVolume: { size: 120, encrypted: true } });
+  const plain = aws({ rootVolume: { size: 120 } });
+  const appliedAs = (manifest) =>
+    o.annotated(encrypted, { [LAST_APPLIED]: JSON.stringify(manifest) });
   const hosted = (spec) => ({ ...o.nodePool('a'), kind: 'HostedCluster', spec, status: {} });
   const waiting = { conditions: [o.condition('UpdatingConfig', 'True')] };
   const beneath = o.machineConfig('60-a', o.withFiles(o.file('/etc/chrony.conf/a')));
@@ -399,6 +404,22 @@ describe('NodePools', () => {
       },
       'unchanged',
     ],
+    [
+      'a platform setting that an apply set is removed',
+      { cluster: [appliedAs(encrypted), time], apply: [plain] },
+      'unknown',
+    ],
+    [
+      'one that no apply set is left out',
+      { cluster: [appliedAs(plain), time], apply: [plain] },
+      'unchanged',
+    ],
+    [
+      'one that the base had is removed',
+      { cluster: [encrypted, time], base: [encrypted], apply: [plain] },
+      'unknown',
+    ],
+    ['the same with no cluster', { base: [encrypted, time], apply: [plain, time] }, 'unknown'],
     [
       "its HostedCluster's proxy",
       {

@@ -1,10 +1,13 @@
+import * as v from 'valibot';
 import { OWN_PREFIX } from '../../kinds/machine-configs.ts';
+import { nodePools } from '../../kinds/node-pools.ts';
 import { nodes } from '../../kinds/nodes.ts';
 import { pools } from '../../kinds/pools.ts';
 import { LAST_APPLIED, type KubeObject } from '../../kube/object.ts';
 import { isRecord, type StringMap } from '../../kube/shape.ts';
 import { SUFFIX_ANNOTATION } from '../../mco/generated/pool-scoped-config.ts';
 import { Annotation, isBuiltInPool } from '../../mco/names.ts';
+import { valueAt } from '../../view/files/documents.ts';
 import { usualPool } from '../../view/known-pools.ts';
 
 /**
@@ -32,16 +35,28 @@ export function replacing(
   };
   const object = { ...manifest, metadata, status: stored.status };
   if (stored.kind === nodes.kind) return replacingNode(stored, object, earlier);
+  if (stored.kind === nodePools.kind) return replacingNodePool(stored, object, earlier);
   return stored.kind === pools.kind ? replacingPool(stored, object, earlier) : object;
 }
 
+/** The manifests that are known to have been applied. `oc apply` removes only what they set. */
+function appliedBefore({ metadata }: KubeObject, earlier?: KubeObject): unknown[] {
+  const json = v.fallback(v.pipe(v.string(), v.parseJson()), undefined);
+  return [earlier, v.parse(json, metadata.annotations[LAST_APPLIED])];
+}
+
 /** The stored labels that `oc apply` leaves alone, because no earlier apply set them. */
-function labelsOfOthers({ metadata }: KubeObject, earlier?: KubeObject): StringMap {
-  const wasApplied = (key: string): boolean =>
-    earlier
-      ? key in earlier.metadata.labels
-      : (metadata.annotations[LAST_APPLIED] ?? '').includes(`"${key}":`);
-  return Object.fromEntries(Object.entries(metadata.labels).filter(([key]) => !wasApplied(key)));
+function labelsOfOthers(stored: KubeObject, earlier?: KubeObject): StringMap {
+  const applied = appliedBefore(stored, earlier).map((each) =>
+    valueAt(each, ['metadata', 'labels']),
+  );
+  return Object.fromEntries(
+    Object.entries(stored.metadata.labels).filter(([key]) => !isSetIn(applied, key)),
+  );
+}
+
+function isSetIn(sections: readonly unknown[], key: string): boolean {
+  return sections.some((section) => isRecord(section) && Object.hasOwn(section, key));
 }
 
 /** A copy of a Node, or one that names its built-in role, has all of its labels. Others add some. */
@@ -81,6 +96,28 @@ function replacingPool(stored: KubeObject, manifest: KubeObject, earlier?: KubeO
     },
     spec: { configuration, ...Object.fromEntries(selectors), ...given },
   };
+}
+
+/** A stored NodePool's platform has defaults that its manifest lacks. */
+function replacingNodePool(
+  stored: KubeObject,
+  manifest: KubeObject,
+  earlier?: KubeObject,
+): KubeObject {
+  const platformOf = (object: unknown): unknown => valueAt(object, ['spec', 'platform']);
+  const applied = appliedBefore(stored, earlier).map(platformOf);
+  const platform = withFieldsOfOthers(platformOf(manifest), platformOf(stored), applied);
+  return { ...manifest, spec: { ...specOf(manifest), ...(isRecord(platform) && { platform }) } };
+}
+
+function withFieldsOfOthers(given: unknown, stored: unknown, applied: readonly unknown[]): unknown {
+  if (!isRecord(given) || !isRecord(stored)) return given;
+  const kept = Object.entries(stored).filter(([key]) => !isSetIn(applied, key));
+  const merged = Object.entries(given).map(([key, value]) => {
+    const within = applied.map((each) => valueAt(each, [key]));
+    return [key, withFieldsOfOthers(value, stored[key], within)] as const;
+  });
+  return Object.fromEntries([...kept, ...merged]);
 }
 
 function specOf({ spec }: KubeObject): Record<string, unknown> {

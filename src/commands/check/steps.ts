@@ -30,8 +30,8 @@ export async function stepsFor(
 
   async function stepFor(proposal: Proposal, object: KubeObject): Promise<ApplyStep> {
     if (proposal.intent === 'delete') return deleting(proposal, object, view);
-    const earlier = earlierOf(proposal);
     const found = await unlessCannotTell(view.get(proposal.kind, proposal.ref));
+    const earlier = earlierOf(proposal) ?? (source === 'manifests' ? found : undefined);
     // A folder for each cluster may hold several objects of one name, each with a past of its own.
     const stored =
       source === 'manifests' && found && earlier ? replacing(found, earlier, found) : found;
@@ -51,7 +51,7 @@ export async function stepsFor(
 
 interface History {
   readonly stored: KubeObject | undefined;
-  /** The manifest in the same file of the base. */
+  /** The manifest in the same file of the base or, with no cluster, in any file of it. */
   readonly earlier: KubeObject | undefined;
   /** What a manifest before this one in the run has made of the object. */
   readonly latest: KubeObject | undefined;

@@ -8,7 +8,6 @@ import { nodePools, type NodePool } from '../../kinds/node-pools.ts';
 import { unlessCannotTell } from '../../kube/cannot-tell.ts';
 import { groupBy } from '../../kube/group-by.ts';
 import { keyOf, type KubeObject } from '../../kube/object.ts';
-import { isRecord } from '../../kube/shape.ts';
 import { failsAfterDrain, mergedFaults, type MergedFault } from '../../mco/merged-faults.ts';
 import { outcomeIsAtLeast, type PoolPlan } from '../../planner/pool-plan.ts';
 import { referenceTo } from '../../rules/finding.ts';
@@ -147,15 +146,8 @@ function withSpecEdits(
   if (unpauses && (plan.waiting || source === 'manifests')) {
     return unknown('is unpaused, and what has been waiting for that is not known');
   }
-  const [was, is] = [old, object].map(({ spec }) => isRecord(spec) && spec.platform);
-  // A stored pool has defaults that its manifest lacks.
-  const same = source === 'manifests' ? isDeepStrictEqual(was, is) : isPartOf(is, was);
-  return strategy === 'InPlace' || same
+  const [was, is] = [old, object].map((each) => valueAt(each, ['spec', 'platform']));
+  return strategy === 'InPlace' || isDeepStrictEqual(was, is)
     ? plan
     : unknown('changes spec.platform, and most of the settings there replace its machines');
-}
-
-function isPartOf(part: unknown, whole: unknown): boolean {
-  if (!isRecord(part) || !isRecord(whole)) return isDeepStrictEqual(part, whole);
-  return Object.entries(part).every(([key, value]) => isPartOf(value, whole[key]));
 }
