@@ -642,6 +642,7 @@ describe('what may change the nodes is never passed over in silence', () => {
     ['PolicyGenTemplate', of('ran.openshift.io/v1', 'PolicyGenTemplate', { sourceFiles: [] })],
     ['Network', of('operator.openshift.io/v1', 'Network', { migration: { mtu: {} } })],
     ['Node', of('config.openshift.io/v1', 'Node', { cgroupMode: 'v2' })],
+    ['ConfigMap', o.configMap('cloud-provider-config', { config: '[Global]' }, 'openshift-config')],
   ])('a %s', async (kind, object) => {
     const says = [expect.stringContaining(`this ${kind} may drain or reboot nodes`)];
     expect(await check(object)).toMatchObject({ notChecked: says, unplanned: says, failures: [] });

@@ -2,8 +2,9 @@
 import { groupOf } from '../../kube/api-resource.ts';
 import { stepsOf, typeOf, valueAt, type Document } from './documents.ts';
 
-/** With the field that reaches the nodes. */
-const UNMODELLED: readonly [group: string, kind: string, field: string][] = [
+/** With the field that reaches the nodes, and the name if only one object of the kind does. */
+const UNMODELLED: readonly [group: string, kind: string, field: string, name?: string][] = [
+  ['', 'ConfigMap', 'data', 'cloud-provider-config'],
   ['performance.openshift.io', 'PerformanceProfile', 'spec'],
   ['tuned.openshift.io', 'Tuned', 'spec'],
   ['config.openshift.io', 'APIServer', 'spec.tlsSecurityProfile'],
@@ -24,9 +25,10 @@ const UNMODELLED: readonly [group: string, kind: string, field: string][] = [
 export function isUnmodelled(document: Document): boolean {
   const type = typeOf(document);
   return UNMODELLED.some(
-    ([group, kind, field]) =>
+    ([group, kind, field, name]) =>
       kind === type.kind &&
       group === groupOf(type.apiVersion) &&
+      (!name || name === valueAt(document, ['metadata', 'name'])) &&
       (valueAt(document, stepsOf(field)) ?? document.patch) !== undefined,
   );
 }
@@ -34,6 +36,7 @@ export function isUnmodelled(document: Document): boolean {
 /** For text that is not parsed, or cannot be. */
 export function mentionsUnmodelled(text: string): boolean {
   return UNMODELLED.some(
-    ([group, kind]) => text.includes(group) && new RegExp(`kind["']?: *["']?${kind}\\b`).test(text),
+    ([group, kind, , name]) =>
+      text.includes(name ?? group) && new RegExp(`kind["']?: *["']?${kind}\\b`).test(text),
   );
 }
