@@ -1,4 +1,3 @@
-import * as v from 'valibot';
 import { OWN_PREFIX } from '../../kinds/machine-configs.ts';
 import { nodePools } from '../../kinds/node-pools.ts';
 import { nodes } from '../../kinds/nodes.ts';
@@ -7,7 +6,7 @@ import { LAST_APPLIED, type KubeObject } from '../../kube/object.ts';
 import { isRecord, type StringMap } from '../../kube/shape.ts';
 import { SUFFIX_ANNOTATION } from '../../mco/generated/pool-scoped-config.ts';
 import { Annotation, isBuiltInPool } from '../../mco/names.ts';
-import { valueAt } from '../../view/files/documents.ts';
+import { asJson, valueAt } from '../../view/files/documents.ts';
 import { usualPool } from '../../view/known-pools.ts';
 
 /**
@@ -41,8 +40,8 @@ export function replacing(
 
 /** The manifests that are known to have been applied. `oc apply` removes only what they set. */
 function appliedBefore({ metadata }: KubeObject, earlier?: KubeObject): unknown[] {
-  const json = v.fallback(v.pipe(v.string(), v.parseJson()), undefined);
-  return [earlier, v.parse(json, metadata.annotations[LAST_APPLIED])];
+  const recorded = metadata.annotations[LAST_APPLIED];
+  return [earlier, recorded && asJson(recorded)];
 }
 
 /** The stored labels that `oc apply` leaves alone, because no earlier apply set them. */

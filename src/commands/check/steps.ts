@@ -31,10 +31,11 @@ export async function stepsFor(
   async function stepFor(proposal: Proposal, object: KubeObject): Promise<ApplyStep> {
     if (proposal.intent === 'delete') return deleting(proposal, object, view);
     const found = await unlessCannotTell(view.get(proposal.kind, proposal.ref));
-    const earlier = earlierOf(proposal) ?? (source === 'manifests' ? found : undefined);
+    const inBase = source === 'manifests' ? found : undefined;
+    const inSameFile = earlierOf(proposal);
+    const earlier = inSameFile ?? inBase;
     // A folder for each cluster may hold several objects of one name, each with a past of its own.
-    const stored =
-      source === 'manifests' && found && earlier ? replacing(found, earlier, found) : found;
+    const stored = inBase && inSameFile ? replacing(inBase, inSameFile, inBase) : found;
     // The API server drops a new object's status. Away from a cluster, it is the best there is.
     const given = source === 'cluster' ? { ...object, status: undefined } : object;
     return writing(proposal, given, { stored, earlier, latest: written.get(identityOf(proposal)) });

@@ -118,3 +118,12 @@ export function stepsOf(field: string): string[] {
 export function valueAt(root: unknown, steps: readonly string[]): unknown {
   return steps.reduce((value, step) => (value as Document | null | undefined)?.[step], root);
 }
+
+/** Text that is not JSON stays text. */
+export function asJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,5 +1,5 @@
 import { isRecord } from '../../kube/shape.ts';
-import type { Document } from './documents.ts';
+import { asJson, type Document } from './documents.ts';
 
 /** More than any object can be, and a bound on what repeating a long value can cost. */
 const MAX_FILLED = 16 * 2 ** 20;
@@ -46,12 +46,4 @@ export function fillParameters({ parameters, objects, labels }: Document): void 
 
 function recordsIn(list: unknown): Document[] {
   return Array.isArray(list) ? list.filter(isRecord) : [];
-}
-
-function asJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
