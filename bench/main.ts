@@ -81,7 +81,7 @@ async function benchMemory(rig: Rig, minutes: number): Promise<void> {
   record(
     `Soak of ${minutes} minutes, by fifths`,
     `${fifths.map((value) => value.toFixed(0)).join(', ')} MiB`,
-    'last within 2% of the second',
+    'last at most 2% above the second',
     late <= early * 1.02,
   );
 }
