@@ -2,7 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { ControlPlane } from '../sandbox/control-plane.ts';
 import { installCrds } from '../sandbox/crds.ts';
 import { Poolguard } from '../sandbox/poolguard.ts';
-import { Daemon, freePort, waitFor } from '../sandbox/processes.ts';
+import { reservePort } from '../sandbox/ports.ts';
+import { Daemon, waitFor } from '../sandbox/processes.ts';
 import { create, ensureNamespace, inParallel, type ApiObject } from '../sandbox/store.ts';
 import { ensureService, entry, VALIDATING } from '../sandbox/webhooks.ts';
 import { resourceRule } from '../scripts/declarations.ts';
@@ -35,7 +36,7 @@ export class Rig {
   ) {}
 
   static async start(): Promise<Rig> {
-    const rig = new Rig(await ControlPlane.start(), await freePort(), await freePort());
+    const rig = new Rig(await ControlPlane.start(), await reservePort(), await reservePort());
     const script = fileURLToPath(new URL('floor.ts', import.meta.url));
     const floor = new Daemon(process.execPath, [
       '--import',

@@ -12,7 +12,8 @@ import {
 } from '../src/controllers/certificates/issue.ts';
 import type { KeyPair } from '../src/controllers/certificates/key-pair.ts';
 import { requireProgram, type Program } from './binaries.ts';
-import { Daemon, freePort, LOOPBACK, run, type Ran } from './processes.ts';
+import { reservePort } from './ports.ts';
+import { Daemon, LOOPBACK, run, type Ran } from './processes.ts';
 
 const AUDIT_POLICY = {
   apiVersion: 'audit.k8s.io/v1',
@@ -50,7 +51,10 @@ export class ControlPlane {
 
   static async start(): Promise<ControlPlane> {
     const plane = await ControlPlane.startEtcd();
-    await plane.startApiServer();
+    await plane.startApiServer().catch(async (error: unknown) => {
+      await plane.stop();
+      throw error;
+    });
     return plane;
   }
 
@@ -58,9 +62,9 @@ export class ControlPlane {
     const authority = await issueAuthority(validFor(30));
     const hosts = [LOOPBACK, 'localhost', ...serviceNames('poolguard')];
     const serving = await issueServing(authority, hosts, validFor(30));
-    const etcdUrl = `http://${LOOPBACK}:${await freePort()}`;
-    const plane = new ControlPlane(await freePort(), etcdUrl, authority, serving);
-    const peerUrl = `http://${LOOPBACK}:${await freePort()}`;
+    const etcdUrl = `http://${LOOPBACK}:${await reservePort()}`;
+    const plane = new ControlPlane(await reservePort(), etcdUrl, authority, serving);
+    const peerUrl = `http://${LOOPBACK}:${await reservePort()}`;
     plane.#spawn('etcd', {
       'data-dir': plane.path('etcd'),
       'listen-client-urls': etcdUrl,

@@ -2,7 +2,8 @@ import { chmodSync, copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { BUNDLE } from '../../sandbox/poolguard.ts';
-import { Daemon, freePort } from '../../sandbox/processes.ts';
+import { reservePort } from '../../sandbox/ports.ts';
+import { Daemon } from '../../sandbox/processes.ts';
 import { issueAuthority, validFor } from '../../src/controllers/certificates/issue.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -37,7 +38,7 @@ test.skipIf(process.getuid() !== 0)(
       'tls.crt': cert,
       'tls.key': key,
       kubeconfig: {
-        clusters: [{ name: 'a', cluster: { server: `https://127.0.0.1:${await freePort()}` } }],
+        clusters: [{ name: 'a', cluster: { server: `https://127.0.0.1:${await reservePort()}` } }],
         users: [{ name: 'a', user: { token: 'a' } }],
         contexts: [{ name: 'a', context: { cluster: 'a', user: 'a' } }],
         'current-context': 'a',
@@ -54,7 +55,7 @@ test.skipIf(process.getuid() !== 0)(
     const [node, ...args] = [instruction('ENTRYPOINT'), instruction('CMD')]
       .flatMap((list) => JSON.parse(list))
       .map((argument) => argument.replace('/opt/poolguard', root));
-    const metricsPort = await freePort();
+    const metricsPort = await reservePort();
     const server = new Daemon(
       '/usr/bin/setpriv',
       [

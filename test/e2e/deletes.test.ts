@@ -18,7 +18,7 @@ describeLiveWith('oc', 'kube-controller-manager')('deleting configs and pools', 
     );
     plane.startControllers();
   });
-  afterAll(() => proxy.stop());
+  afterAll(() => proxy?.stop());
 
   /** A pool on its config `-new`, which also owns an unused `-old`. */
   async function poolWithConfigs(name, conditions = []) {

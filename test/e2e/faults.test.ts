@@ -43,7 +43,7 @@ describeLiveWith('helm')('under faults', () => {
     guard = await replica();
     await waitFor('it denies', async () => (await cluster.probeDelete(held)).status === 403);
   });
-  afterAll(() => proxy.stop());
+  afterAll(() => proxy?.stop());
 
   /** For polling: a busy machine may say "cannot tell" first, and a delete that passed ends in a 404. */
   const refusalOf = (config) => cluster.remove(config).catch(({ message }) => message);

@@ -20,7 +20,7 @@ describeLive('the informer', () => {
     await cluster.plane.startApiServer({ 'watch-cache': false, 'etcd-compaction-interval': '5s' });
     proxy = await FaultProxy.start(cluster.plane);
   });
-  afterAll(() => proxy.stop());
+  afterAll(() => proxy?.stop());
 
   async function run(resource, timing) {
     const { plane } = cluster;

@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import forge from 'node-forge';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { requireProgram } from '../../sandbox/binaries.ts';
-import { Daemon, freePort, LOOPBACK, run } from '../../sandbox/processes.ts';
+import { reservePort } from '../../sandbox/ports.ts';
+import { Daemon, LOOPBACK, run } from '../../sandbox/processes.ts';
 import {
   issueAuthority,
   issueServing,
@@ -128,7 +129,7 @@ describeLiveWith('kubectl')('poolguard connects wherever kubectl does', () => {
   });
 
   test('through kubectl proxy', async () => {
-    const port = await freePort();
+    const port = await reservePort();
     const proxy = new Daemon(
       requireProgram('kubectl'),
       ['proxy', `--port=${port}`],

@@ -31,7 +31,7 @@ describeLiveWith('helm')('plans, at apply time', () => {
     await install.replica('--kubeconfig', cluster.plane.writeKubeconfig({ tokenFile }, proxy.port));
     await waitFor('it warns', async () => (await dryRun(chrony)).stderr.includes('pool-rollout'));
   });
-  afterAll(() => proxy.stop());
+  afterAll(() => proxy?.stop());
 
   test('a dry run warns as `plan --live` and `check --live` do, and reads no MachineConfig', async () => {
     const sentence = 'This reboots 3 nodes of pool worker, 1 at a time';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import net from 'node:net';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { freePort } from '../../sandbox/processes.ts';
+import { reservePort } from '../../sandbox/ports.ts';
 import { machineConfigs } from '../../src/kinds/machine-configs.ts';
 import {
   describeLive,
@@ -201,7 +201,7 @@ describeLive('the command line on a cluster', () => {
     expect([...asked]).toEqual([`${name}:${plane.port}`]);
 
     proxy.removeAllListeners('connect').on('connect', (_request, silent) => silent.resume());
-    for (const port of [proxy.address().port, await freePort()]) {
+    for (const port of [proxy.address().port, await reservePort()]) {
       const failed = await through(port);
       expectOneLineFailure(failed, 'through a proxy');
       expect(failed.stderr).not.toContain('hunter2');
@@ -210,7 +210,7 @@ describeLive('the command line on a cluster', () => {
 
   test('a cluster is found as kubectl finds it, and one that does not answer exits 2', async () => {
     const { plane } = cluster;
-    const closed = plane.writeKubeconfig({ token: plane.adminToken }, await freePort());
+    const closed = plane.writeKubeconfig({ token: plane.adminToken }, await reservePort());
     expectOneLineFailure(await cli(['audit'], '', closed), 'ECONNREFUSED');
     expectOneLineFailure(
       await cli(['audit'], '', plane.writeKubeconfig({ token: 'expired' })),

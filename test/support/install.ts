@@ -77,6 +77,6 @@ export function useInstall(cluster) {
   beforeAll(async () => {
     install.endpoints = await Endpoints.start();
   });
-  afterAll(() => install.endpoints.stop());
+  afterAll(() => install.endpoints?.stop());
   return install;
 }
