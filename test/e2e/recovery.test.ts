@@ -114,6 +114,11 @@ describeLive('the command line on a cluster', () => {
       toYaml(o.machineConfig('50-a', o.withFiles(o.file('/etc/a')))),
       'not a rendered config',
     ],
+    [
+      'what the API server finds invalid',
+      toYaml(o.rendered('rendered-worker-LOST', undefined, o.withFiles(o.file('/etc/a')))),
+      'metadata.name: Invalid value',
+    ],
     ['two at once', `${lost()}---\n${lost()}`, '2 MachineConfigs'],
     ['empty input', '', '0 MachineConfigs'],
     ['a cut-off copy', '{"metadata":{"name":"rendered-worker-lost"},"spec":{"hunter2', 'not valid'],
@@ -122,7 +127,19 @@ describeLive('the command line on a cluster', () => {
     expect(await cluster.names(machineConfigs)).toEqual([NAME, 'rendered-worker-unused']);
   });
 
-  test('a reader who cannot list Nodes is told so, and is given no names to delete', async () => {
+  test('restore says when a finalizer still keeps the deleted config', async () => {
+    const kept = o.rendered('rendered-worker-kept', pool, o.withFiles(o.file('/etc/a')));
+    await cluster.create(kept);
+    await cluster.patch(kept, { metadata: { finalizers: ['example.com/keep'] } });
+    onTestFinished(() => cluster.patch(kept, { metadata: { finalizers: null } }));
+    await cluster.remove(kept);
+    expectOneLineFailure(
+      await cli(['restore', '-f', '-', '--confirm'], toYaml(kept)),
+      'a finalizer keeps it',
+    );
+  });
+
+  test('a reader is told which right is missing, and is given no names to delete', async () => {
     expectOk(await cluster.kubectl('create', 'serviceaccount', 'reader'));
     const reader = cluster.plane.writeKubeconfig({
       token: (await cluster.kubectl('create', 'token', 'reader')).stdout,
@@ -156,6 +173,10 @@ describeLive('the command line on a cluster', () => {
     expectOneLineFailure(
       await cli(['refs', '--unused', '-o', 'name'], '', reader),
       'Nodes cannot be read',
+    );
+    expectOneLineFailure(
+      await cli(['restore', '-f', '-'], lost(o.withFiles(o.file('/etc/a'))), reader),
+      'cannot create resource "machineconfigs"',
     );
   });
 
